@@ -9,7 +9,16 @@ from tempfile import TemporaryDirectory
 from grader.runtime import packing
 from grader.runtime.cache import cached
 from grader.runtime.headless import run_script
-from grader.runtime.packing import Files, compiled, licences_in, pack, unpack, unzipped, zipped
+from grader.runtime.packing import (
+    Files,
+    compiled,
+    deflated,
+    licences_in,
+    pack,
+    unpack,
+    unzipped,
+    zipped,
+)
 from grader.runtime.tools import download_wheels, pyodide_folder, pyodide_platform
 
 HERE = Path(__file__).parent
@@ -52,7 +61,7 @@ def stdlib_layer() -> Path:
 
     def build(folder: Path) -> None:
         source = unzipped((pyodide_folder() / "python_stdlib.zip").read_bytes())
-        pack(folder / "stdlib.bin", compiled(source, optimize=2))
+        pack(folder / "stdlib.bin", deflated(compiled(source, optimize=2)))
 
     return cached("stdlib", RECIPE, build)
 
@@ -75,7 +84,7 @@ def package_layer(name: str) -> Path:
     def build(folder: Path) -> None:
         wheels = wheels_of(name)
         for project, files in wheels.items():
-            pack(folder / f"{project}.bin", compiled(files, optimize=PACKAGES[name]))
+            pack(folder / f"{project}.bin", deflated(compiled(files, optimize=PACKAGES[name])))
         (folder / "licence.txt").write_bytes(licences_in(wheels.values()))
 
     return cached(name, [*RECIPE, requirements_of(name)], build)

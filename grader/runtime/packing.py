@@ -1,7 +1,7 @@
 """Zips of bytecode, and the `.bin` files that carry them to a page.
 
 Large files are gzipped here and named `.bin`. Some hosts compress neither `.wasm` nor `.zip`, and
-some unpack a `.gz` on the way, but all leave a `.bin` as it is. The zips are stored flat, so that
+some unpack a `.gz` on the way, but all leave a `.bin` as it is. Most zips are stored flat, so that
 the browser inflates each once, natively.
 """
 
@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from grader.runtime.headless import RUNNER, run_script
 from grader.runtime.tools import PYODIDE
@@ -41,18 +41,23 @@ def compiled(files: Files, optimize: int) -> bytes:
     return run_script(COMPILE, {"source.zip": zipped(used), "optimize": b"%d" % optimize})
 
 
+def deflated(flat: bytes) -> bytes:
+    """The zip with each file compressed, for a library that stays in memory and is little used."""
+    return zipped(unzipped(flat), ZIP_DEFLATED)
+
+
 def licences_in(wheels: Iterable[Files]) -> bytes:
     """The text of every licence in these wheels."""
     files = [file for wheel in wheels for file in wheel.items() if _LICENCE.search(file[0])]
     return b"\n\n".join(f"{path}\n\n".encode() + text for path, text in files)
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, method: int = ZIP_STORED) -> bytes:
     """A zip that is the same for the same files."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for path, content in files.items():
-            archive.writestr(ZipInfo(path), content)
+            archive.writestr(ZipInfo(path), content, method)
     return buffer.getvalue()
 
 

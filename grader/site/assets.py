@@ -29,12 +29,9 @@ class Assets:
     web: Path
     python: tuple[Path, ...]
 
-    def head(self, root: str, lang: Language, entry: str = "main", *, early: bool = False) -> str:
-        """HTML for the end of a page's head. `root` is the relative URL of the site's root.
-
-        A page that is sure to need the checker starts it `early`.
-        """
-        web = escape(f"{root.rstrip('/') or '.'}/{FOLDER}/{self.web.name}")
+    def head(self, root: str, lang: Language, entry: str = "main") -> str:
+        """HTML for the end of a page's head. `root` is the relative URL of the site's root."""
+        web = self._web_address(root)
         files = {
             path.stem: {"url": _address(path), "size": path.stat().st_size}
             for path in _served(*self.python)
@@ -47,13 +44,20 @@ class Assets:
         limits = {"codeSeconds": MOST_SECONDS, "codeBytes": MOST_MEMORY}
         settings = {"lang": lang, "files": files, "words": words, **limits}
         config = json.dumps(settings, ensure_ascii=False)
-        start = f'<script data-worker="{web}/worker.js">{_script("early-start")}</script>'
         return (
             f'<script type="application/json" id="grader-runtime">{config}</script>'
-            f"<script>{_script('old-browser')}</script>{start if early else ''}"
+            f"<script>{_script('old-browser')}{_script('early-start')}</script>"
             f'<link rel="stylesheet" href="{web}/{STYLE}">'
             f'<script type="module" src="{web}/{entry}.js"></script>'
         )
+
+    def early_worker(self, root: str) -> str:
+        """HTML to go before the style sheets of a page that is sure to need the checker."""
+        worker = f"{self._web_address(root)}/worker.js"
+        return f'<script data-worker="{worker}">{_script("early-worker")}</script>'
+
+    def _web_address(self, root: str) -> str:
+        return escape(f"{root.rstrip('/') or '.'}/{FOLDER}/{self.web.name}")
 
     def copy_to(self, site: Path) -> None:
         """Put the files, and their licences, into a site's folder."""

@@ -102,9 +102,10 @@ class GraderPlugin(BasePlugin[GraderConfig]):  # type: ignore[no-untyped-call]
 
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
         entry = "desk" if self.placer.has_desk(page) else "main"
-        early = "<grader-exercise" in output
-        head = self.assets.head(get_relative_url(".", page.url), self.lang, entry, early=early)
-        return output.replace("</head>", f"{head}</head>", 1)
+        root = get_relative_url(".", page.url)
+        if "<grader-exercise" in output:
+            output = output.replace("<title>", f"{self.assets.early_worker(root)}<title>", 1)
+        return output.replace("</head>", f"{self.assets.head(root, self.lang, entry)}</head>", 1)
 
     @event_priority(AFTER_I18N - 50)  # Last of all: the offline copy lists the finished files.
     def on_post_build(self, *, config: MkDocsConfig) -> None:

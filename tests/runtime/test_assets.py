@@ -17,7 +17,7 @@ from grader.site.offline import finish_site
 def test_all_that_the_head_names_is_copied(tmp_path, entry):
     assets = build_assets()
     assets.copy_to(tmp_path)
-    head = BeautifulSoup(assets.head(".", "zh", entry, early=True), "html.parser")
+    head = BeautifulSoup(assets.head(".", "zh", entry) + assets.early_worker("."), "html.parser")
     assert (tmp_path / head.link["href"]).is_file()
     assert (tmp_path / head.select_one("script[src]")["src"]).is_file()
     assert (tmp_path / head.select_one("[data-worker]")["data-worker"]).is_file()
