@@ -11,8 +11,11 @@ from grader.runtime.tools import deno
 
 HERE = Path(__file__).parent
 INFLATED = ("interpreter", "lock", "stdlib", "grader")  # Once here, and not for each student.
-# Optimising the interpreter costs more than a short run does, so it waits for a long one.
-V8_FLAGS = "--v8-flags=--wasm-tiering-budget=500000000"
+# Optimising the interpreter and collecting garbage cost more than a short run gains from them.
+V8_FLAGS = (
+    "--v8-flags=--wasm-tiering-budget=500000000"
+    ",--min-semi-space-size=24,--initial-old-space-size=128"
+)
 
 
 def sandbox_folder() -> Path:
