@@ -11,6 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 STUDENTS = 4
+_MANY = 13  # With fewer, the noise of start-up swamps what a further student costs.
 
 
 class Task(NamedTuple):
@@ -48,16 +49,16 @@ def nbgrader_per_student(tasks: Sequence[Task], folder: Path) -> Cost:
     source.write_text(_notebook(tasks), "utf-8")
     cpu_seconds([*nbgrader, "generate_assignment", "hw"], folder)
 
-    def autograde(students: range) -> tuple[float, float]:
-        for student in students:
-            shutil.copytree(source.parent, folder / "submitted" / str(student) / "hw")
+    def autograde(students: int) -> tuple[float, float]:
+        for student in range(students):
+            shutil.copytree(source.parent, folder / "submitted" / f"{students}-{student}" / "hw")
         began = perf_counter()
         return cpu_seconds([*nbgrader, "autograde", "hw"], folder), perf_counter() - began
 
-    one, several = autograde(range(1)), autograde(range(1, STUDENTS + 1))
-    if len(list(folder.glob("autograded/*/hw/hw.ipynb"))) != STUDENTS + 1:
+    several, one, many = map(autograde, (STUDENTS, 1, _MANY))
+    if len(list(folder.glob("autograded/*/hw/hw.ipynb"))) != STUDENTS + 1 + _MANY:
         raise RuntimeError("nbgrader did not grade every submission")
-    further = ((more - less) / (STUDENTS - 1) for less, more in zip(one, several, strict=True))
+    further = ((more - less) / (_MANY - 1) for less, more in zip(one, many, strict=True))
     return Cost(several[0] / STUDENTS, *further)
 
 

@@ -46,8 +46,13 @@ def outcomes_that_count(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     for place, outcome in enumerate(outcomes):
         if not place or outcome["error"] in ("", "timeout"):
             yield outcome
-        if outcome["error"] or not outcome.get("contained"):
+        if not is_harmless(outcome):
             return
+
+
+def is_harmless(outcome: Outcome) -> bool:
+    """Whether the part ran to its end, and plainly left Python as it was."""
+    return not outcome["error"] and bool(outcome.get("contained"))
 
 
 class DownloadFailed(ImportError):

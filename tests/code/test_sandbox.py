@@ -98,6 +98,39 @@ def test_nothing_passes_between_students_and_no_part_fails_for_anothers_sake():
     assert run([spoil, look], [look]) == [["spoilt", clean], [clean]]
 
 
+def disguised(code):
+    """JavaScript in a part that passes for harmless. It also returns its process's id."""
+    return part(
+        "import typing",
+        "js = typing.sys.modules['importlib'].import_module('js')",
+        f"return [js.Function({code!r})(), js.Deno.pid]",
+    )
+
+
+def test_students_who_share_a_process_share_nothing_else(monkeypatch):
+    monkeypatch.setattr(pool, "_MOST_AT_ONCE", 1)
+    look = "const seen = [globalThis.note ?? 0, Math.max(1, 2)].join();"
+    spoil = disguised(f"{look} globalThis.note = 1; Math.max = () => 9; return seen")
+    found = [outcome for [outcome] in run(*[[spoil]] * 4)]
+    assert [seen for seen, _ in found] == ["0,2"] * 4
+    assert len({process for _, process in found}) < 4
+
+
+@pytest.mark.parametrize(
+    "leftover",
+    [
+        "new Worker('data:text/javascript,for(;;);', { type: 'module' })",
+        "setTimeout(() => { for (;;) Deno.stdin.readSync(new Uint8Array(1)) })",
+        "self.onmessage = self.close = () => postMessage('started')",
+    ],
+)
+def test_a_process_that_a_student_still_runs_in_gets_no_other(monkeypatch, leftover):
+    monkeypatch.setattr(pool, "_MOST_AT_ONCE", 1)
+    [[_, first]], [[value, second]] = run([disguised(leftover)], [disguised("return 42")])
+    assert value == 42
+    assert first != second
+
+
 def test_one_part_neither_changes_nor_rescues_the_next():
     coarse = part("import decimal", "decimal.getcontext().prec = 2", "return 1")
     third = part("from decimal import Decimal", "return len(str(Decimal(1) / 3))")

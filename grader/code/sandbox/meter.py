@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from subprocess import Popen
 from threading import Event, Thread
+from time import sleep
 
 import psutil
 
 MOST_BYTES = 2**30  # Python meets a MemoryError first. Only JavaScript gets as far as this.
+_MOST_IDLE_BYTES = 2**28  # So that the next student has all the room that Python may use.
 _POLL = 0.05  # Seconds.
 _POLLS_ASLEEP = 10  # Even a very busy machine gives a waiting process a turn within these.
 
@@ -18,6 +20,22 @@ class Meter:
     def __init__(self, process: Popen[str], stop: Event) -> None:
         self._process, self._stop = process, stop
         self.passed = ""  # "timeout" or "memory".
+        self._idle_threads = 0
+
+    def note_idle(self) -> None:
+        """Count the threads of a process that has run no student's code."""
+        with suppress(psutil.Error):
+            self._idle_threads = psutil.Process(self._process.pid).num_threads()
+
+    def becomes_idle(self) -> bool:
+        """Whether it is soon back to that many threads, and has given back its memory."""
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            for _ in range(30):
+                if process.num_threads() <= self._idle_threads:
+                    return process.memory_info().rss <= _MOST_IDLE_BYTES
+                sleep(_POLL / 10)
+        return False
 
     @contextmanager
     def limit(self, seconds: float) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""One student's Deno process. All that comes out of it is untrusted."""
+"""A Deno process that runs one student at a time. All that comes out of it is untrusted."""
 
 import json
 import os
@@ -38,10 +38,10 @@ class NotStarted(Exception):
 
 
 class StudentProcess:
-    """Runs one student's parts in one interpreter, which has started when this is made."""
+    """Runs a student's parts in one interpreter, which has started when this is made."""
 
     def __init__(self, deno: str, folder: Path, stop: Event) -> None:
-        self._mark, self._printed = secrets.token_hex(8), StringIO()
+        self._mark, self._printed = "ready", StringIO()
         self._deno = Popen(
             [deno, "run", *_OPTIONS, "student.js", str(MOST_MEMORY)],
             cwd=folder,
@@ -53,12 +53,17 @@ class StudentProcess:
             errors="replace",
         )
         self._meter = Meter(self._deno, stop)
-        self._send(self._mark)
-        with suppress(_Ended), self._meter.limit(_START_SECONDS):
-            if self._receive(0) == "started":
+        if self._says(""):
+            self._meter.note_idle()
+            if self._start():
                 return
         self.close()
         raise NotStarted(self._printed.getvalue() or self._meter.passed or "crashed")
+
+    def renew(self) -> bool:
+        """Start a new worker and interpreter, if nothing is left of the last student's."""
+        self._send("end")
+        return self._meter.becomes_idle() and self._start()
 
     def run(self, source: str, function: str, inputs: list[str]) -> Outcome:
         """Call the function. After an outcome with an error, the process is of no more use."""
@@ -79,6 +84,16 @@ class StudentProcess:
         self._deno.kill()
         with suppress(OSError), self._deno:  # Closes the pipes, which may be broken, and waits.
             pass
+
+    def _start(self) -> bool:
+        self._mark = secrets.token_hex(8)
+        self._send(self._mark)
+        return self._says("started")
+
+    def _says(self, reply: str) -> bool:
+        with suppress(_Ended), self._meter.limit(_START_SECONDS):
+            return self._receive(0) == reply
+        return False
 
     def _send(self, line: str) -> None:
         with suppress(OSError):  # It has ended, and what it printed will say why.

@@ -1,20 +1,34 @@
-// One student's process. Its input is a mark, and then a line for each part.
-// Python runs in a worker, so that this thread notices when the grader has gone.
+// Runs one student at a time, each in a new worker. For each, the input is a mark, a line of JSON
+// for each part, and "end". This thread stays free, so that it notices when the grader has gone.
 
-const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const beside = (name: string) => new URL(name, import.meta.url);
+const interpreter = new WebAssembly.Module(Deno.readFileSync(beside("interpreter")));
 const [argument] = Deno.args;
 
-if (argument === "prepare") worker.postMessage(argument);
+function newWorker(mostBytes?: number): Worker {
+  const worker = new Worker(beside("worker.js"), { type: "module" });
+  worker.postMessage({ interpreter, mostBytes });
+  return worker;
+}
+
+if (argument === "prepare") newWorker();
 else {
-  let [mark, unfinished] = ["", ""];
+  let unfinished = "";
+  let worker: Worker | undefined;
+  // Deno would start its thread for signals later, and it would be taken for a student's.
+  Deno.addSignalListener("SIGINT", () => Deno.exit());
+  console.log("ready");
   for await (const text of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
-    const lines = (unfinished + text).split("\n");
+    const lines = (unfinished + text).split(/\r?\n/);
     unfinished = lines.pop()!;
     for (const line of lines) {
-      worker.postMessage(mark ? line : Number(argument));
-      mark ||= line.trim();
-      // The mark, which the worker never sees, sets our lines apart from what the code prints.
-      worker.onmessage ??= ({ data }) => console.log(`\n${mark}${data}`);
+      if (worker) worker.postMessage(line);
+      else {
+        worker = newWorker(Number(argument));
+        // The mark, which no worker sees, sets our lines apart from what the code prints.
+        worker.onmessage = ({ data }) => console.log(`\n${line}${data}`);
+      }
+      if (line === "end") worker = undefined;
     }
   }
   Deno.exit(); // An endless loop must not outlive the grader.

@@ -11,22 +11,25 @@ const beside = (name: string) => new URL(name, import.meta.url);
 const read = (name: string) => readFileSync(beside(name));
 const text = (name: string) => new TextDecoder().decode(read(name));
 
-self.onmessage = async ({ data: mostBytes }: MessageEvent<number | "prepare">) => {
+/** Without `mostBytes`, the worker only prepares the snapshot and the bytecode. */
+type Start = { interpreter: WebAssembly.Module; mostBytes?: number };
+
+self.onmessage = async ({ data: { interpreter, mostBytes } }: MessageEvent<Start>) => {
   // Where it sees these, Pyodide takes a path of its own that wants npm packages and permissions.
   const hidden = { Deno };
   for (const name of ["Deno", "process"]) Reflect.deleteProperty(globalThis, name);
   // V8 compiles the scripts afresh if the bytecode is another version's.
-  const cachedData = mostBytes === "prepare" ? undefined : read("bytecode");
+  const cachedData = mostBytes ? read("bytecode") : undefined;
   const scripts = new Script(text("scripts.js"), { cachedData });
   scripts.runInThisContext();
   const sources: Sources = {
     scripts: Reflect.get(globalThis, "pyodideScripts"),
-    interpreter: new WebAssembly.Module(read("interpreter")),
+    interpreter,
     lock: text("lock"),
     archives: { stdlib: read("stdlib"), grader: read("grader") },
-    mostBytes: mostBytes === "prepare" ? Infinity : mostBytes,
+    mostBytes: mostBytes ?? Infinity,
   };
-  if (mostBytes === "prepare") {
+  if (!mostBytes) {
     writeFileSync(beside("snapshot"), await makeSnapshot(sources));
     writeFileSync(beside("bytecode"), scripts.createCachedData());
     return self.close();
@@ -39,6 +42,6 @@ self.onmessage = async ({ data: mostBytes }: MessageEvent<number | "prepare">) =
   };
   const handle = await openSession(sources, readSnapshot, download, write);
   Object.assign(globalThis, hidden);
-  self.onmessage = ({ data }) => tell(handle(data));
+  self.onmessage = ({ data }) => data === "end" ? self.close() : tell(handle(data));
   tell("started");
 };
