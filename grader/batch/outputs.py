@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -228,13 +228,21 @@ class Outputs:
             undo.pop_all()
 
 
-def _lock(folder: Path) -> AbstractContextManager[object]:
+@contextmanager
+def _lock(folder: Path) -> Iterator[None]:
     if sys.platform == "emscripten":  # A page's files are its own.
-        return nullcontext()
+        yield
+        return
     from filelock import FileLock
 
     name = _digest(os.fsencode(os.path.normcase(folder)))[:24]
-    return FileLock(Path(tempfile.gettempdir(), f"grader-{name}.lock"), mode=0o666)
+    path = Path(tempfile.gettempdir(), f"grader-{name}.lock")
+    with FileLock(path, mode=0o666):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # A run that waits for this file notices, and makes another.
+                path.unlink()
 
 
 def _exchange(one: Path, other: Path) -> bool:

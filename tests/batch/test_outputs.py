@@ -177,7 +177,9 @@ def test_an_interruption_at_any_step_leaves_all_or_nothing(tmp_path, monkeypatch
     assert last > 6
 
 
-def test_a_second_run_waits_for_the_first(tmp_path):
+def test_a_second_run_waits_for_the_first_and_neither_leaves_a_lock(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(outputs.tempfile, "tempdir", str(temporary))
     folder = used_folder(tmp_path)
     second = threading.Thread(target=publish, args=(folder, NEW))
     with writing(folder) as out:
@@ -188,6 +190,7 @@ def test_a_second_run_waits_for_the_first(tmp_path):
         out.publish(Subject())
     second.join()
     assert contents(folder) == NEW | MINE
+    assert list(temporary.iterdir()) == []
 
 
 def test_the_working_folder_stays_where_it_is(tmp_path, monkeypatch):
