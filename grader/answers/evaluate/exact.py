@@ -7,10 +7,11 @@ from fractions import Fraction
 from grader.answers.evaluate.algebra import Algebra
 from grader.answers.functions import Function
 from grader.answers.limits import MAX_BITS, MAX_EXPONENT, Budget, Refusal, TooLarge, Undefined
-from grader.answers.tree import Name, Number, Tree
+from grader.answers.tree import Apply, Number, Tree
 
 Pair = tuple[int, int]  # A numerator and a positive denominator.
 _SMALL = 2**256
+_FOUR_RULES = frozenset({"add", "negate", "multiply", "invert"})
 PAST_A_THOUSAND = ("exponent-too-large", "factorial-too-large")
 
 
@@ -72,30 +73,31 @@ class Exact(Algebra[Fraction]):
         return value
 
     def evaluate(self, tree: Tree) -> Fraction:
-        return Fraction(*self._pair(tree))
+        if type(tree) is Apply and tree.operation in _FOUR_RULES:
+            return Fraction(*self._pair(tree))
+        return super().evaluate(tree)
 
-    def _pair(self, tree: Tree) -> Pair:
+    def _pair(self, tree: Apply) -> Pair:
         """Making a `Fraction` takes longer than the arithmetic, so the four rules go without."""
-        if isinstance(tree, Number):
-            return tree.value.as_integer_ratio()
-        if isinstance(tree, Name):
-            return self.name(tree.text).as_integer_ratio()
-        operation, arguments, at = tree
         pairs = []
-        for argument in arguments:  # A comprehension would double the depth of the stack.
-            pairs.append(self._pair(argument))
+        for argument in tree.arguments:  # A comprehension would double the depth of the stack.
+            if type(argument) is Number:
+                pairs.append(argument.value.as_integer_ratio())
+            elif type(argument) is Apply and argument.operation in _FOUR_RULES:
+                pairs.append(self._pair(argument))
+            else:
+                pairs.append(Algebra.evaluate(self, argument).as_integer_ratio())
         try:
-            if operation == "multiply":
-                return self._product(pairs)
-            if operation == "add":
-                return self._sum(pairs)
-            if operation == "invert":
-                return _inverse(*pairs[0])
-            if operation == "negate":
-                return -pairs[0][0], pairs[0][1]
-            return self.apply(operation, [Fraction(*pair) for pair in pairs]).as_integer_ratio()
+            match tree.operation:
+                case "multiply":
+                    return self._product(pairs)
+                case "add":
+                    return self._sum(pairs)
+                case "invert":
+                    return _inverse(*pairs[0])
+            return -pairs[0][0], pairs[0][1]
         except Refusal as refusal:
-            refusal.at = at
+            refusal.at = tree.at
             raise
 
     def _sum(self, terms: list[Pair]) -> Pair:

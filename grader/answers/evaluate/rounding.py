@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.answers.tree import Apply, Number, Tree
+from grader.answers.tree import Apply, Name, Number, Tree
 
 FLOAT_DIGITS = 12
 
@@ -123,11 +123,15 @@ def lone_decimal(tree: Tree) -> Decimal | None:
     if isinstance(tree, Number):
         value, text, places = tree
         return Decimal(units_of(value, places), places, text.isdecimal(), "…" in text)
-    match tree:
-        case Apply("multiply", (Number() as front, Apply("power", (Number(_, "10"), up)))):
-            mantissa, power = lone_decimal(front), lone_decimal(up)
-            if mantissa and power and power.is_whole:
-                return Decimal(mantissa.units, mantissa.places - power.units, is_whole=False)
-        case Apply("negate", (inner,)) if decimal := lone_decimal(inner):
-            return decimal._replace(units=-decimal.units)
+    if isinstance(tree, Name):
+        return None
+    first, last = tree.arguments[0], tree.arguments[-1]
+    if tree.operation == "negate" and (decimal := lone_decimal(first)):
+        return decimal._replace(units=-decimal.units)
+    if isinstance(last, Apply) and last.operation == "power":  # Patterns are slow to match.
+        match tree:
+            case Apply("multiply", (Number(), Apply(_, (Number(_, "10"), up)))):
+                mantissa, power = lone_decimal(first), lone_decimal(up)
+                if mantissa and power and power.is_whole:
+                    return Decimal(mantissa.units, mantissa.places - power.units, is_whole=False)
     return None

@@ -28,7 +28,7 @@ _ONE_MARKER = rf"(?im) *(?:{'|'.join(_MARKERS)})(?= *\n? *[^ \n])"  # Something 
 _HEADING = r"(?:(?:final )?answer|ans|solution|答案?|解) *:"
 # Nearly every answer fails this at its first characters, and so never waits for the long patterns.
 _MAY_BE_MARKED = re.compile(
-    r"(?m)^ *+(?:[^-0-9.(\[]|- |[(\[] *\w{1,3} *[)\]]"
+    r" *+(?:[^-0-9.(\[]|- |[(\[] *\w{1,3} *[)\]]"
     r"|[1-9][0-9]?[a-h]?(?:[):、(]|\.[^0-9]|\.[0-9]+[./]))"
 )
 
@@ -42,7 +42,7 @@ def without_markers(
     keeps_letters: bool = False,
 ) -> str:
     """Without the (2), b), ② or bullet that starts each line. A choice keeps its letters."""
-    if not _MAY_BE_MARKED.search(text):
+    if not (_MAY_BE_MARKED.match(text) or "\n" in text):
         return text
     one_marker = re.compile(_ONE_MARKER)
     for line in re.finditer(rf"(?im)^(?: *{_HEADING})?", text):

@@ -96,9 +96,10 @@ class Readings:
         if self._unlikely is None:
             found = self._others(likely=False) if self._first.met else []
             for claim in self.likely:
-                with suppress(Refusal):  # An irrational value is worked out only now.
-                    if large := self._percentages_in(claim):
-                        found.append(self._as_percentages(claim, large))
+                if self.kind == "probability" or len(claim.links) > 1:
+                    with suppress(Refusal):  # An irrational value is worked out only now.
+                        if large := self._percentages_in(claim):
+                            found.append(self._as_percentages(claim, large))
                 if len(claim.chains) > 1:
                     found += self._earlier_chains(claim)
             self._unlikely = found and _distinct(self.likely + found)[len(self.likely) :]
@@ -177,7 +178,7 @@ def _lexer_for(variables: Variables) -> Lexer:
     return lexer_for(tuple([variable.name for variable in variables]) if variables else ())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def readings_of(typed: str, kind: str, variables: Variables) -> Readings | Refusal:
     """The readings, or why there are none. A wrong answer is looked at once for each mistake."""
     try:

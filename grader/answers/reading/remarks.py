@@ -12,7 +12,7 @@ from grader.answers.reading.markers import blanked, without_markers
 from grader.answers.syntax.characters import GREEK
 from grader.answers.syntax.forks import Forks
 
-_MAY_HAVE_NOTE = re.compile(r"[sS]\.? ?[fFiI]|[dD]\.? ?[pPeE]|[位到]|\*\*")
+_MAY_HAVE_NOTE = re.compile(r"[sSdD位到](?:(?<=[位到])|\.? ?[fFiIpPeE])")
 _BOLD = r"(?<![\w)])(?<![\w)] )\*\*(\S.*?)\*\*(?![\w(])"  # But not the powers in 2**3**2.
 _COUNT = "(?:[1-9]|one|two|three|four|five|six)"
 _UNIT = r"s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figures?|digits?)|decimal places?|decimals"
@@ -44,7 +44,7 @@ def gives_up(text: str) -> bool:
 
 def without_notes(text: str, variables: Collection[str]) -> str:
     """Without remarks such as (3 s.f.) and （保留三位小数）, and without Markdown's emphasis."""
-    if not _MAY_HAVE_NOTE.search(text):
+    if not (_MAY_HAVE_NOTE.search(text) or "**" in text):
         return text
     text = re.sub(_BOLD, r"  \1  ", text)
     for note in re.finditer(_NOTE, text):

@@ -174,7 +174,7 @@ _LATEX_RULES: list[_Rule] = [
 # A line that ends in an operator, or is followed by one, goes on.
 _LINE_RULE: _Rule = (r"(?<=[-+*/=≈(\[{])[ \n]*\n|\n[ \n]*(?=[+/=≈)\]}]|\*[^ ])", lambda _: " ")
 _SCALES = {"thousand": "e3", "million": "e6", "billion": "e9"}
-_SPACED_DIGITS = re.compile("[0-9](?: [0-9tmb]|{)")
+_SPACED_DIGITS = re.compile("[ {](?<=[0-9].)(?:(?<={)|[0-9tmb])")  # The rarest first, for speed.
 _DIGIT_RULES: list[_Rule] = [
     (rf"(?<=[0-9]) ({'|'.join(_SCALES)})\b", lambda match: _SCALES[match[1]]),
     (r"(?<=[0-9])\{([,.])\}(?=[0-9])", lambda match: match[1]),

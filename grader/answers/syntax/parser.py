@@ -81,7 +81,7 @@ class Parser(Cursor):
         product = self._factor()
         if self.token.kind not in _AFTER_PRODUCT:
             factors = [product]
-            while self._extend(factors):
+            while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
                 pass
             product = Apply("multiply", tuple(factors), at) if len(factors) > 1 else factors[0]
         return Apply("negate", (product,), at) if negative else product

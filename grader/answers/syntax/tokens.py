@@ -25,14 +25,14 @@ _TWO_ARGUMENTS = r"\([^|=]*,|_[^ =]+\^"
 _LETTER = "A-Za-zΑ-Ωα-ω"
 _OPERAND = rf"[{_LETTER}0-9.(\[{{|\\√]"
 
-# Most of an answer is signs that start no longer one, and numerals in digits. The third group
-# matches where an exponent, a comma or a Chinese character may make more of the numeral.
+_DIGITS = r"(?>[0-9]+(?:(?:\.[0-9]+)+|\.(?= *[-+*/^)%]|[eE][-+0-9]|[(\\]))?|\.[0-9]+)"
+_NUMERAL = re.compile(rf"{_DIGITS}(?:[eE][-+]?[0-9]+)?")
+# Most of an answer is signs that start no longer one, and digits that no exponent or Chinese
+# character makes more of. This finds those, up to the first thing that is neither.
 _COMMON = re.compile(
-    r"([+/^%()\[\]{}\n]|\*(?!\*)|-(?![>a-z]))"
-    r"|((?:[0-9]+(?:(?:\.[0-9]+)+|\.(?= *[-+*/^)%]|[eE][-+0-9]|[(\\]))?|\.[0-9]+)"
-    r"([eE][-+]?[0-9]+|(?=[^ -+\--~]))?)"
-    r"|[^ ]"
+    rf"([ +/^%()\[\]{{}}\n]|{_DIGITS}(?![eE一-\U0010ffff])|\*(?!\*)|-(?![>a-z]))|(?s:.+)"
 )
+_KINDS = dict.fromkeys(".0123456789", "digits") | {sign: sign for sign in "+-*/^%()[]{}\n"}
 # The rest are tried only where `_COMMON` does not settle the token.
 _CHINESE = rf"(?:[0-9]+(?:\.[0-9]+)?)?[{CHINESE}][{CHINESE}0-9]*"
 _IDENTIFIER = re.compile(rf"[{_LETTER}][{_LETTER}0-9_]*")
@@ -122,7 +122,7 @@ def _is_count_word(token: Token, before: list[Token], text: str) -> bool:
 class Lexer:
     """Knows the names that one part allows. In a student's text, `ps` may be p times s."""
 
-    reads_odds = True
+    reads_odds = groups_digits = True
 
     def __init__(self, variables: tuple[str, ...]) -> None:
         self.variables = variables
@@ -135,37 +135,50 @@ class Lexer:
         """All the tokens. What is no token is a stranger, which the parser then refuses."""
         tokens: list[Token] = []
         at = 0
-        while True:
-            for match in _COMMON.finditer(text, at):
-                sign, digits, more = match.groups()
-                at, end = match.span()
-                if sign:
-                    tokens.append(Token(sign, sign, at, end))
-                elif digits and more is None:
-                    tokens.append(Token("digits", digits, at, end))
+        while at < len(text):
+            for piece in _COMMON.findall(text, at):
+                if not piece:
+                    at = self._add_uncommon(tokens, text, at, forks)
+                elif piece == " ":
+                    at += 1
                 else:
-                    break
-            else:
-                return tokens
-            if digits:
-                token = self._numeral(text, at, end, tokens, forks)
-            elif text[at] == ",":
-                token = Token("next" if _parts_arguments(tokens) else ",", ",", at, end)
-            else:
-                token = self._other(text, at, forks)
-            at = token.end
-            if token.kind not in ("counted", "*") or not _is_count_word(token, tokens, text):
-                tokens.append(token)
+                    tokens.append(Token(_KINDS[piece[0]], piece, at, at := at + len(piece)))
+        return tokens
 
-    def _numeral(self, text: str, at: int, end: int, before: list[Token], forks: Forks) -> Token:
+    def _add_uncommon(self, tokens: list[Token], text: str, at: int, forks: Forks) -> int:
+        """Add the token that starts there, and give its end."""
+        if text[at] == ",":
+            token = self._comma(tokens, text, at, forks)
+        elif numeral := _NUMERAL.match(text, at):
+            token = self._numeral(text, at, numeral.end(), forks)
+        else:
+            token = self._other(text, at, forks)
+        if token.kind not in ("counted", "*") or not _is_count_word(token, tokens, text):
+            tokens.append(token)
+        return token.end
+
+    def _comma(self, tokens: list[Token], text: str, at: int, forks: Forks) -> Token:
+        """The comma, or else the digits before it, taken back and made into a longer numeral."""
+        is_next = _parts_arguments(tokens)
+        if tokens and (last := tokens[-1]).kind == "digits" and last.end == at:
+            is_in_log = len(tokens) > 2 and tokens[-3].text == "log" and tokens[-2].kind == "("
+            if self.groups_digits and (
+                forks.take("comma", last.at, is_even=True) if is_in_log else not is_next
+            ):
+                digits, end = settle_commas(text, last.at, at, forks)
+                if end > at:
+                    return self._with_exponent(text, digits, tokens.pop().at, end, forks)
+        return Token("next" if is_next else ",", ",", at, at + 1)
+
+    def _numeral(self, text: str, at: int, end: int, forks: Forks) -> Token:
         if text[end : end + 1] >= "一" and (chinese := re.compile(_CHINESE).match(text, at)):
             return Token("chinese", chinese[0], at, chinese.end())
-        digits = text[at:end]
-        if text.startswith(",", end) and self._allows_comma(before, at, forks):
-            digits, end = settle_commas(text, at, end, forks)
+        return self._with_exponent(text, text[at:end], at, end, forks)
+
+    def _with_exponent(self, text: str, digits: str, at: int, end: int, forks: Forks) -> Token:
+        """The numeral, less what looks like its exponent if that e is a letter."""
         if "e" in digits and self._is_letter_e(text, at, forks):
-            digits = digits.partition("e")[0]
-            end = text.index("e", at)
+            digits, end = digits.partition("e")[0], text.index("e", at)
         return Token("digits", digits, at, end)
 
     def _is_letter_e(self, text: str, at: int, forks: Forks) -> bool:
@@ -177,11 +190,6 @@ class Lexer:
         if not re.compile(_MAY_HOLD_E).match(text, at):
             return False
         return forks.take("e", at) != bool(re.search(_MULTIPLE_OF_E, text))
-
-    def _allows_comma(self, before: list[Token], at: int, forks: Forks) -> bool:
-        if len(before) > 1 and before[-2].text == "log" and before[-1].kind == "(":  # log(8,2).
-            return forks.take("comma", at, is_even=True)
-        return not _parts_arguments(before)
 
     def _other(self, text: str, at: int, forks: Forks) -> Token:
         call = _CALL.match(text, at)
@@ -287,9 +295,7 @@ class AuthorsLexer(Lexer):
     """An author's names may be anything, and are never split."""
 
     reads_odds = False  # A given may be called odds.
-
-    def _allows_comma(self, before: list[Token], at: int, forks: Forks) -> bool:
-        return False
+    groups_digits = False
 
     def _may_call(self, spelt: str, name: str) -> bool:
         return True
