@@ -40,15 +40,16 @@ def _latex(text: str) -> Any:
 
 
 def _microseconds(judge: Callable[[Case], object], cases: list[Case]) -> float:
-    """The mean for one answer, after the first few have paid for imports."""
-    for case in cases[:8]:
+    """The mean for one answer, after a tenth of them have paid for imports and patterns."""
+    first, timed = cases[: len(cases) // 10], cases[len(cases) // 10 :]
+    for case in first:
         judge(case)
     gc.collect()
     gc.freeze()  # Or one tool is charged for walking the others' objects.
     start = time.process_time()
-    for case in cases[8:]:
+    for case in timed:
         judge(case)
-    return (time.process_time() - start) / len(cases[8:]) * 1e6
+    return (time.process_time() - start) / len(timed) * 1e6
 
 
 def _beside_peers(what: str, cases: list[Case], goal: int) -> Iterator[Row]:

@@ -145,7 +145,8 @@ def _first_verdict(browser: Browser, host: Host, path: str) -> tuple[float, floa
 
 
 def _cold(browser: Browser, host: Host) -> Iterator[Row]:
-    runs = [[_first_verdict(browser, host, page) for page in (LESSON, STOCK)] for _ in range(5)]
+    # A browser's very first page also pays for the browser's start, so that pair is left out.
+    _, *runs = [[_first_verdict(browser, host, page) for page in (LESSON, STOCK)] for _ in range(6)]
     (our_time, our_size), (their_time, their_size) = (
         [median(values) for values in zip(*side, strict=True)] for side in zip(*runs, strict=True)
     )
