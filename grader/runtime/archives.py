@@ -5,20 +5,12 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED
 
 from grader.runtime import packing
 from grader.runtime.cache import cached
 from grader.runtime.headless import run_script
-from grader.runtime.packing import (
-    Files,
-    compiled,
-    deflated,
-    licences_in,
-    pack,
-    unpack,
-    unzipped,
-    zipped,
-)
+from grader.runtime.packing import Files, compiled, licences_in, pack, unpack, unzipped, zipped
 from grader.runtime.tools import download_wheels, pyodide_folder, pyodide_platform
 
 HERE = Path(__file__).parent
@@ -61,7 +53,7 @@ def stdlib_layer() -> Path:
 
     def build(folder: Path) -> None:
         source = unzipped((pyodide_folder() / "python_stdlib.zip").read_bytes())
-        pack(folder / "stdlib.bin", deflated(compiled(source, optimize=2)))
+        pack(folder / "stdlib.bin", compiled(source, optimize=2, method=ZIP_DEFLATED))
 
     return cached("stdlib", RECIPE, build)
 
@@ -84,7 +76,7 @@ def package_layer(name: str) -> Path:
     def build(folder: Path) -> None:
         wheels = wheels_of(name)
         for project, files in wheels.items():
-            pack(folder / f"{project}.bin", deflated(compiled(files, optimize=PACKAGES[name])))
+            pack(folder / f"{project}.bin", compiled(files, PACKAGES[name], ZIP_DEFLATED))
         (folder / "licence.txt").write_bytes(licences_in(wheels.values()))
 
     return cached(name, [*RECIPE, requirements_of(name)], build)

@@ -2,7 +2,8 @@
 
 Large files are gzipped here and named `.bin`. Some hosts compress neither `.wasm` nor `.zip`, and
 some unpack a `.gz` on the way, but all leave a `.bin` as it is. Most zips are stored flat, so that
-the browser inflates each once, natively.
+the browser inflates each once, natively. The large libraries are not: they stay in memory, and
+few of their files are read.
 """
 
 import gzip
@@ -10,7 +11,7 @@ import re
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
 from grader.runtime.headless import RUNNER, run_script
 from grader.runtime.tools import PYODIDE
@@ -35,15 +36,11 @@ def unpack(archive: Path) -> bytes:
     return gzip.decompress(archive.read_bytes())
 
 
-def compiled(files: Files, optimize: int) -> bytes:
+def compiled(files: Files, optimize: int, method: int = ZIP_STORED) -> bytes:
     """A zip of the files that Python uses, as Pyodide's bytecode. Level 2 drops docstrings."""
     used = {path: content for path, content in files.items() if not _UNUSED.search(path)}
-    return run_script(COMPILE, {"source.zip": zipped(used), "optimize": b"%d" % optimize})
-
-
-def deflated(flat: bytes) -> bytes:
-    """The zip with each file compressed, for a library that stays in memory and is little used."""
-    return zipped(unzipped(flat), ZIP_DEFLATED)
+    flat = run_script(COMPILE, {"source.zip": zipped(used), "optimize": b"%d" % optimize})
+    return zipped(unzipped(flat), method)
 
 
 def licences_in(wheels: Iterable[Files]) -> bytes:

@@ -19,8 +19,10 @@ const [label, progress, button] = bar.children as unknown as [
 const awaited = new Set<Load>();
 const waitingToRetry: (() => void)[] = [];
 
-/** Workers share it, so all but the first start sooner and take less memory. */
+/** The workers that run students' code share it, so all but the first start sooner. */
 let compiled: WebAssembly.Module | undefined;
+// WebKit would keep it with each page that it holds for the Back button.
+addEventListener("pagehide", () => compiled = undefined);
 
 function tryAgain(): void {
   for (const resume of waitingToRetry.splice(0)) resume();

@@ -96,7 +96,11 @@ async function add(names: FileName[], download: Download): Promise<void> {
   }
 }
 
-async function start(load: Start, files: Files, download: Download): Promise<WebAssembly.Module> {
+async function start(
+  load: Start,
+  files: Files,
+  download: Download,
+): Promise<WebAssembly.Module | undefined> {
   const { archives, setup } = ROLES[load.role];
   const interpreter = load.compiled ?? WebAssembly.compileStreaming(download("interpreter"));
   started = startPython({
@@ -112,7 +116,8 @@ async function start(load: Start, files: Files, download: Download): Promise<Web
     download: (name: FileName) => python.toPy(downloadNow(name, files)),
   });
   handle = python.runPython(setup, { globals });
-  return compiled;
+  // Only these workers are often replaced, and a page that holds the code takes more memory.
+  return load.role === "student" ? compiled : undefined;
 }
 
 async function carryOut({ files, load }: Order, report: (progress: Progress) => void) {
