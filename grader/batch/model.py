@@ -191,18 +191,17 @@ class Review(Struct, frozen=True, kw_only=True):
     override: str = ""  # A line for the overrides file that would settle it.
 
     @classmethod
+    def for_reason(cls, reason: str, details: Mapping[str, object] = {}, **where: str) -> "Review":
+        """An entry that the message `review.<reason>` words."""
+        return cls(reason=reason, why=Note(f"review.{reason}", details), **where)
+
+    @classmethod
     def of(
         cls, reason: str, about: Submission, override: str = "", /, **details: object
     ) -> "Review":
-        """An entry about a whole submission, worded by the message `review.<reason>`."""
-        return cls(
-            reason=reason,
-            why=Note(f"review.{reason}", details),
-            student=about.student,
-            name=about.name,
-            source=about.source,
-            override=override,
-        )
+        """An entry about a whole submission."""
+        where = {"student": about.student, "name": about.name, "source": about.source}
+        return cls.for_reason(reason, details, override=override, **where)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

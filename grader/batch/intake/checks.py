@@ -21,7 +21,7 @@ def keep_assigned_parts(sheet: Sheet, assignment: Assignment, parts: Parts) -> I
             raise UserError("intake.unknown-part", file=sheet.name, part=part)
         if assignment.points and part not in assignment.points:
             del sheet.asked[part]
-            yield about_sheet("part-not-assigned", sheet, part)
+            yield Review.for_reason("part-not-assigned", source=sheet.name, part=part)
     if not sheet.asked:
         raise UserError("intake.nothing-assigned", file=sheet.name)
 
@@ -37,12 +37,7 @@ def check_ids(sheet: Sheet, assignment: Assignment) -> Iterator[Review]:
         column = headings.titles[sheet.student]
         raise UserError("intake.issued-without-ids", file=sheet.name, column=column)
     if sheet.has_shortened_ids():
-        yield about_sheet("numeric-ids", sheet)
-
-
-def about_sheet(reason: str, sheet: Sheet, part: str = "") -> Review:
-    """A row of the review list that concerns no one student."""
-    return Review(reason=reason, why=Note(f"review.{reason}"), source=sheet.name, part=part)
+        yield Review.for_reason("numeric-ids", source=sheet.name)
 
 
 def each_student(headings: Headings, column: str | None, reason: str, why: Note) -> list[Review]:

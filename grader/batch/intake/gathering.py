@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.bank.library import Bank
 from grader.batch.assignments.assignment import Assignment
-from grader.batch.intake.checks import about_sheet, check_ids, each_student, keep_assigned_parts
+from grader.batch.intake.checks import check_ids, each_student, keep_assigned_parts
 from grader.batch.intake.columns import Column, check_uses, columns_named, describe, settle_roles
 from grader.batch.intake.handins import handin_text, read_handin, sent_in
 from grader.batch.intake.questions import SKIP, Asked, Parts, find_questions
@@ -214,7 +214,8 @@ class Intake:
         self.columns[table.name] = describe(headings, sheet.uses())
         passed = [] if choices.parts else sheet.parts_passed_over(uses)
         self._take_sheet(sheet)
-        self.review += [about_sheet("question-not-read", sheet, part) for part in passed]
+        for part in passed:
+            self.review.append(Review.for_reason("question-not-read", source=sheet.name, part=part))
 
     def _describe(self, headings: Headings, student: int | None, uses: dict[int, str]) -> None:
         """Show as much of a refused sheet as was understood, so that it can be corrected."""
@@ -274,8 +275,7 @@ class Intake:
 
     def _skip(self, source: str, error: UserError) -> None:
         self._faults.append(error)
-        why = Note("review.not-read", {"cause": error.worded})
-        self.review.append(Review(reason="not-read", why=why, source=source))
+        self.review.append(Review.for_reason("not-read", {"cause": error.worded}, source=source))
 
 
 def columns_of(

@@ -12,7 +12,7 @@ from grader.batch.intake.columns import time_columns
 from grader.batch.intake.handins import pasted_handin
 from grader.batch.intake.questions import Asked, Parts, response_columns
 from grader.batch.intake.unwrapping import typed_answer
-from grader.batch.model import Note, Review, Submission
+from grader.batch.model import Review, Submission
 from grader.batch.tables.headings import Headings, shorten, value
 from grader.batch.tables.layouts import UNFINISHED, Role, fold
 from grader.batch.tables.people import Person, is_no_student, people_astray, people_in
@@ -213,10 +213,8 @@ class Sheet:
         return " ".join([value(cells, column) for column in columns]).strip() if columns else ""
 
     def _list(self, reason: str, person: Person, index: int) -> None:
-        why, source = Note(f"review.{reason}"), f"{self.name}:{index + 1}"
-        self.review.append(
-            Review(reason=reason, why=why, student=person.student, name=person.name, source=source)
-        )
+        who = {"student": person.student, "name": person.name}
+        self.review.append(Review.for_reason(reason, {}, source=f"{self.name}:{index + 1}", **who))
 
 
 def pasted_cells(headings: Headings) -> dict[int, dict[int, str]]:

@@ -12,7 +12,7 @@ from grader.bank.kinds.value import Numeric
 from grader.bank.problem import Part, Problem
 from grader.batch.assignments.assignment import Assignment
 from grader.batch.marking.override_file import reassigning
-from grader.batch.model import Boxes, Item, Mark, Note, Result, Review
+from grader.batch.model import Boxes, Item, Mark, Result, Review
 
 _MISSED = (Status.WRONG, Status.CARRIED)
 _SAMPLE = 100  # Students who are tried against every variant in the bank.
@@ -60,13 +60,13 @@ def _class_misfit(
         counts = [keys.fitted(marks) for marks in missed[:_SAMPLE]]
         if sum(counts) >= 2 and 3 * sum(map(bool, counts)) >= len(counts):
             details = {"exercise": exercise, "count": sum(map(bool, counts)), "tried": len(counts)}
-            yield Review(reason="not-as-issued", why=Note("review.not-as-issued", details))
+            yield Review.for_reason("not-as-issued", details)
             return
     unfit = [part for part, count in strange.items() if count > 10 * right[part]]
     count = sum(strange[part] for part in unfit)
     if len(rows) > 1 and count >= (5 if right.total() else 3):
         facts = {"parts": ", ".join(unfit), "count": count, "right": sum(right[p] for p in unfit)}
-        yield Review(reason="key-fits-nobody", why=Note("review.key-fits-nobody", facts))
+        yield Review.for_reason("key-fits-nobody", facts)
 
 
 class _Keys:

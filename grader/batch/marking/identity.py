@@ -126,9 +126,8 @@ def _compare_with(roster: Directory, roll: Roll) -> None:
                 roll.review.append(Review.of("unknown-student", attempt, line, hint=_hint(owner)))
     missing = [person for person in roster.people if person.student not in roll.attempts]
     _list_repeated_ids(missing, roster, roll)
-    why = Note("review.missing-student")
     roll.review += [
-        Review(reason="missing-student", why=why, student=person.student, name=person.name)
+        Review.for_reason("missing-student", student=person.student, name=person.name)
         for person in missing
     ]
 

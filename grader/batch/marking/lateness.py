@@ -71,13 +71,11 @@ def deadline_doubts(
         if each.finished and not each.time_shown and not each.is_blank
     )
     for file, count in Counter(each.source.rpartition(":")[0] for each in untimed).items():
-        yield Review(reason="no-time", why=Note("review.no-time", {"count": count}), source=file)
+        yield Review.for_reason("no-time", {"count": count}, source=file)
     known = set(map(str.casefold, attempts))
     for student in deadline.extensions:
         if student not in known and not (roster and roster.find(student)):
-            yield Review(
-                reason="unused-extension", why=Note("review.unused-extension"), student=student
-            )
+            yield Review.for_reason("unused-extension", student=student)
 
 
 def _shown(moment: datetime) -> str:

@@ -75,7 +75,7 @@ def grade_class(
     review = [
         *(Review(reason="assignment", why=Note.of(notice)) for notice in assignment.notices),
         *(
-            Review(reason="part-missing", why=Note("review.part-missing"), part=item.id)
+            Review.for_reason("part-missing", part=item.id)
             for item in assignment.items
             if item.id not in intake.asked and not intake.choices.parts
         ),
