@@ -46,15 +46,10 @@ class ClassWork:
         """The class's marks under those decisions, with what is still to review."""
         if gradebook:
             self.intake.add_receipts(gradebook.path)
-        grading = grade_class(self.intake, self.assignment, overrides, self._memory, self._progress)
-        filled = None
-        if gradebook:
-            filled = gradebook.fill(grading.graded, grading.contested, self.assignment, lang)
-        review = overrides.settle([*grading.graded.review, *(filled.review if filled else ())])
-        graded = replace(grading.graded, review=tuple(review))
-        return Results(
-            graded, grading.contested, grading.superseded, grading.held, filled, len(overrides.used)
-        )
+        graded = grade_class(self.intake, self.assignment, overrides, self._memory, self._progress)
+        filled = gradebook.fill(graded, self.assignment, lang) if gradebook else None
+        review = overrides.settle([*graded.review, *(filled.review if filled else ())])
+        return Results(replace(graded, review=tuple(review)), filled, len(overrides.used))
 
     def write(
         self, folder: Path, overrides: Sequence[Path], gradebook: Gradebook | None, lang: Language

@@ -211,12 +211,21 @@ class GradedClass:
     items: tuple[Item, ...]
     results: tuple[Result, ...]  # One for each student, by id.
     review: tuple[Review, ...]
-    has_deadline: bool = False
+    has_deadline: bool
+    contested: set[str]  # Ids whose marks may be someone else's.
+    superseded: int  # Attempts that another by the same student counts instead of.
+    held: int  # Submissions that count for nobody yet.
 
     @property
     def out_of(self) -> Fraction:
         """The highest possible total."""
         return sum((item.points for item in self.items), Fraction(0))
+
+    @property
+    def mean(self) -> Fraction:
+        """The mean total, to two places. It is 0 for a class of nobody."""
+        totals = [result.total for result in self.results]
+        return round(sum(totals, Fraction(0)) / max(len(totals), 1), 2)
 
 
 def is_blank(answer: str) -> bool:

@@ -1,6 +1,7 @@
 """One column changes, no other byte does, and no mark lands on the wrong student."""
 
 import codecs
+from dataclasses import replace
 
 import pytest
 
@@ -33,7 +34,8 @@ BLACKBOARD = (
 
 def filled(folder, text, sheet=SHEET, column=None, scale=None, contested=()):
     book = Gradebook(save(folder / "book.csv", text), column, scale)
-    return book.fill(grade(save(folder / "a.csv", sheet)), contested, ASKED, "en")
+    graded = replace(grade(save(folder / "a.csv", sheet)), contested=set(contested))
+    return book.fill(graded, ASKED, "en")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import msgspec
@@ -28,11 +27,10 @@ def worded(error: UserError, lang: Language) -> str:
 
 def scores_view(graded: GradedClass) -> Plain:
     """The table of marks."""
-    totals = [result.total for result in graded.results]
     return {
         "parts": [{"id": item.id, "points": plain_number(item.points)} for item in graded.items],
         "out_of": plain_number(graded.out_of),
-        "mean": plain_number(round(sum(totals, Fraction(0)) / max(len(totals), 1), 2)),
+        "mean": plain_number(graded.mean),
         "students": [
             {
                 "student": result.student,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from grader.batch.assignments.assignment import Assignment
 from grader.batch.intake.gathering import Intake
@@ -18,18 +18,9 @@ from grader.batch.model import GradedClass, Note, Progress, Result, Review, Subm
 from grader.batch.tables.people import Directory, read_people
 
 
-class Grading(Struct):
-    """A graded class, with what the summary and the gradebook need to know besides."""
-
-    graded: GradedClass
-    contested: set[str]
-    superseded: int  # Attempts that another by the same student counts instead of.
-    held: int
-
-
 def grade_class(
     intake: Intake, assignment: Assignment, overrides: Overrides, memory: Memory, progress: Progress
-) -> Grading:
+) -> GradedClass:
     """Mark what was taken in, and list all that a person should look at."""
     items = tuple(item for item in assignment.items if item.id in intake.asked)
     marker = Marker(assignment, items, overrides, memory)
@@ -88,11 +79,12 @@ def grade_class(
         *misfits(results, items, assignment),
         *(entry for result in results for entry in marker.doubts(result)),
     ]
-    return Grading(
-        GradedClass(
-            items=items, results=tuple(results), review=tuple(review), has_deadline=bool(deadline)
-        ),
-        roll.contested,
+    return GradedClass(
+        items=items,
+        results=tuple(results),
+        review=tuple(review),
+        has_deadline=bool(deadline),
+        contested=roll.contested,
         superseded=chooser.superseded,
         held=len(held),
     )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from msgspec import field
+from msgspec import Struct
 
 from grader.batch.assignments.assignment import Assignment
 from grader.batch.file_formats import csv_bytes, zip_bytes
 from grader.batch.filenames import file_name
-from grader.batch.marking.pipeline import Grading
-from grader.batch.model import GradedClass as GradedClass
+from grader.batch.model import GradedClass
 from grader.batch.outputs import Outputs
 from grader.batch.reports.analysis import analyse
 from grader.batch.reports.feedback import feedback_pages
@@ -20,12 +19,13 @@ from grader.batch.tables.people import Person
 from grader.messages import Language
 
 
-class Results(Grading):
+class Results(Struct):
     """A marked class whose review list holds only what is still open, with its gradebook."""
 
+    graded: GradedClass
     filled: Filled | None
     applied: int  # Overrides.
-    extras: dict[str, int] = field(default_factory=dict)  # Optional files, and their entries.
+    extras: dict[str, int] = {}  # Optional files, and their entries.
 
 
 def write_reports(
@@ -37,7 +37,7 @@ def write_reports(
     advance: Callable[[], object],
 ) -> None:
     """Write them all, advancing once for each student. The same class gives the same bytes."""
-    graded, filled, contested = results.graded, results.filled, results.contested
+    graded, filled = results.graded, results.filled
     out.write("scores.csv", csv_bytes(score_rows(graded)))
     out.write("review.csv", csv_bytes(review_rows(graded, lang)))
     if filled:
@@ -46,7 +46,7 @@ def write_reports(
     write_workbook(graded, analysis, out.path("results.xlsx"), lang)
     out.write("report.html", summary_page(graded, analysis, assignment, lang).encode())
 
-    certain = [result for result in graded.results if result.student not in contested]
+    certain = [result for result in graded.results if result.student not in graded.contested]
     for_moodle, zipped = moodle_names(certain, filled.participants if filled else {}), []
     for student, page in feedback_pages(graded, assignment, lang):
         out.write(f"feedback/{file_name(student)}.html", page)

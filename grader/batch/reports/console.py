@@ -51,11 +51,11 @@ def describe_results(results: Results, out: Path, lang: Language) -> Iterator[st
         lang,
         students=len(graded.results),
         out_of=plain_number(graded.out_of),
-        mean=plain_number(round(sum(totals, Fraction(0)) / len(totals), 2)),
+        mean=plain_number(graded.mean),
         lowest=plain_number(min(totals)),
         highest=plain_number(max(totals)),
     )
-    counts = {"superseded": results.superseded, "held": results.held, "applied": results.applied}
+    counts = {"superseded": graded.superseded, "held": graded.held, "applied": results.applied}
     yield from (word(f"grading.{key}", lang, count=n) for key, n in counts.items() if n)
     by_own_clock = sum(bool(r.submitted) and r.submission.own_clock for r in graded.results)
     if by_own_clock:

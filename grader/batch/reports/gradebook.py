@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -78,12 +78,10 @@ class Gradebook:
             if index in headings.table.misquoted or any(cells[len(headings.titles) :]):
                 raise UserError("grading.gradebook-row", file=path.name, row=index + 1)
 
-    def fill(
-        self, graded: GradedClass, contested: Collection[str], asked: Assignment, lang: Language
-    ) -> Filled:
+    def fill(self, graded: GradedClass, asked: Assignment, lang: Language) -> Filled:
         """A copy with each student's total, where it is certain which row is theirs."""
         headings, factor = self._headings, self._factor(graded.out_of)
-        matchings = (match_rows(headings, key, graded.results, contested) for key in self._keys)
+        matchings = (match_rows(headings, key, graded) for key in self._keys)
         matching = max(matchings, key=lambda matching: len(matching.rows))
         if not matching.rows:
             columns = headings.listed(self._keys)
