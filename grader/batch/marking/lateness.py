@@ -61,7 +61,7 @@ def late_note(days: int, deadline: Deadline) -> Note:
 
 
 def deadline_doubts(
-    deadline: Deadline, attempts: Mapping[str, list[Submission]], roster: Directory | None
+    deadline: Deadline, attempts: Mapping[str, list[Submission]], roster: Directory
 ) -> Iterator[Review]:
     """Files that give no times, and extensions for ids that nobody has."""
     untimed = (
@@ -74,7 +74,7 @@ def deadline_doubts(
         yield Review.for_reason("no-time", {"count": count}, source=file)
     known = set(map(str.casefold, attempts))
     for student in deadline.extensions:
-        if student not in known and not (roster and roster.find(student)):
+        if student not in known and not roster.find(student):
             yield Review.for_reason("unused-extension", student=student)
 
 

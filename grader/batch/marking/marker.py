@@ -14,7 +14,7 @@ from grader.batch.assignments.assignment import Assignment
 from grader.batch.marking.judging import Judge
 from grader.batch.marking.override_file import Override
 from grader.batch.marking.overrides import Overrides
-from grader.batch.model import Item, Mark, Note, Result, Review, Submission
+from grader.batch.model import Item, Mark, Note, Progress, Result, Review, Submission, no_progress
 from grader.code.calling import Outcome, Runner
 
 Job = tuple[tuple[str, str, tuple[str, ...]], ...]  # One student's sources, functions and inputs.
@@ -39,17 +39,20 @@ class Marker:
         self._judges, self._outcomes, self._runner = memory.judges, memory.outcomes, memory.run
         self._paper = lru_cache(maxsize=1000)(self._make_paper)
 
-    def run_code(self, submissions: Iterable[Submission]) -> tuple[int, Iterator[object]]:
-        """How many runs these submissions' code needs, and an iterator that does one a step."""
-        if not any(judge.is_run for judge in self._paper_of("")[1]):
-            return 0, iter(())
-        jobs = dict.fromkeys(self._job(submission)[1] for submission in submissions)
+    def run_code(self, submissions: Iterable[Submission], progress: Progress = no_progress) -> None:
+        """Run whatever code in these submissions has not been run yet."""
+        has_code = any(judge.is_run for judge in self._paper_of("")[1])
+        jobs = dict.fromkeys(self._job(each)[1] for each in submissions) if has_code else {}
         waiting = [job for job in jobs if job and job not in self._outcomes]
-        return len(waiting), self._run(waiting)
+        calls = [[(source, name, list(inputs)) for source, name, inputs in job] for job in waiting]
+        with progress("code", len(waiting)) as advance:
+            for job, outcomes in zip(waiting, self._runner(calls) if calls else (), strict=True):
+                self._outcomes[job] = outcomes
+                advance()
 
     def mark(self, submission: Submission) -> Result:
         """The marks of a submission whose code, if any, has been run."""
-        problems, judges = self._paper_of(submission.dealt_to or submission.student)
+        problems, judges = self._paper_of(submission.numbers)
         outcomes = {}
         if self._outcomes:
             ids, job = self._job(submission)
@@ -122,17 +125,10 @@ class Marker:
     def _job(self, submission: Submission) -> tuple[list[str], Job]:
         calls = {
             judge.id: (source, judge.part.question.function, tuple(judge.part.inputs))
-            for judge in self._paper_of(submission.dealt_to or submission.student)[1]
+            for judge in self._paper_of(submission.numbers)[1]
             if judge.is_run and (source := submission.answers.get(judge.id, "")).strip()
         }
         return list(calls), tuple(calls.values())
-
-    def _run(self, jobs: list[Job]) -> Iterator[None]:
-        if jobs:
-            calls = [[(source, name, list(inputs)) for source, name, inputs in job] for job in jobs]
-            for job, outcomes in zip(jobs, self._runner(calls), strict=True):
-                self._outcomes[job] = outcomes
-                yield
 
 
 def _overridden(mark: Mark, typed: str, override: Override, item: Item) -> Mark:

@@ -1,8 +1,8 @@
 """From submissions to a graded class: whose they are, which count, and what they earn."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from msgspec import structs
 
@@ -14,7 +14,7 @@ from grader.batch.marking.identity import take_roll
 from grader.batch.marking.lateness import deadline_doubts
 from grader.batch.marking.marker import Marker, Memory
 from grader.batch.marking.overrides import Overrides
-from grader.batch.model import GradedClass, Note, Progress, Result, Review, Submission, plain_number
+from grader.batch.model import GradedClass, Note, Progress, Result, Review, plain_number
 from grader.batch.tables.people import Directory, read_people
 
 
@@ -34,24 +34,19 @@ def grade_class(
         assignment = replace(assignment, deadline=extended)
     parts, deadline = [item.id for item in items], assignment.deadline
 
-    def run_code(submissions: Iterable[Submission]) -> None:
-        count, runs = marker.run_code(submissions)
-        with progress("code", count) as advance:
-            for _ in runs:
-                advance()
-
     def marked(counted: Counted) -> Result:
         return counted.charged(marker.mark(counted.submission), assignment, parts)
 
     def totals_of(rivals: list[Counted]) -> list[Fraction]:
-        list(marker.run_code(each.submission for each in rivals)[1])  # Merging may pair other code.
+        marker.run_code(each.submission for each in rivals)  # Merging may pair other code.
         return [marked(each).total for each in rivals]
 
     if assignment.attempt == "best":
-        run_code(each for attempts in roll.attempts.values() for each in attempts)
+        marker.run_code(chain.from_iterable(roll.attempts.values()), progress)
     chooser = Chooser(assignment, totals_of)
-    counted = [_named(chooser.choose(attempts), roster) for attempts in roll.attempts.values()]
-    run_code([*(each.submission for each in counted), *(submission for submission, _ in roll.held)])
+    counted = [_named(chooser.choose(attempts), directory) for attempts in roll.attempts.values()]
+    to_mark = [*(each.submission for each in counted), *(each for each, _ in roll.held)]
+    marker.run_code(to_mark, progress)
     # Someone's own numbers are not known until it is known who they are.
     held = [
         entry if assignment.stamp and not held.dealt_to else _with_total(entry, marker.mark(held))
@@ -72,7 +67,7 @@ def grade_class(
         ),
         *intake.review,
         *intake.without_answers(lambda id_: id_ in roll.attempts or directory.find(id_)),
-        *(deadline_doubts(deadline, roll.attempts, roster) if deadline else ()),
+        *(deadline_doubts(deadline, roll.attempts, directory) if deadline else ()),
         *held,
         *roll.review,
         *chooser.review,
@@ -90,10 +85,10 @@ def grade_class(
     )
 
 
-def _named(counted: Counted, roster: Directory | None) -> Counted:
+def _named(counted: Counted, roster: Directory) -> Counted:
     """Reports show the roster's name for a student whose form asked for none."""
     submission = counted.submission
-    person = roster.find(submission.student) if roster and not submission.name else None
+    person = roster.find(submission.student) if not submission.name else None
     if person is None:
         return counted
     return structs.replace(counted, submission=submission.amended(name=person.name))
