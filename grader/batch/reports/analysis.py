@@ -1,7 +1,7 @@
 """What a class's marks say about each part and about what to teach again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from heapq import nlargest
 from math import fsum, lcm
 from statistics import correlation
@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from grader.answers.verdict import Status
 from grader.bank.kinds import kind_of
-from grader.bank.problem import Part
 from grader.batch.model import GradedClass, Item, Mark
 
 FEWEST_TO_CORRELATE = 3  # Any two students lie on a line.
 WRONG_ANSWERS_SHOWN = 5
 LESSONS_SHOWN = 5
+
+_Key = tuple[str, str]  # A cause's name, and the part that it belongs to if it is only one's.
 
 
 class WrongAnswer(Struct, frozen=True):
@@ -36,20 +37,11 @@ class PartAnalysis(Struct, frozen=True, kw_only=True):
     unmet: Counter[int]  # Students by the number of a criterion that they were marked as missing.
 
 
-class Lesson(Struct, frozen=True, kw_only=True):
-    """A named mistake, and how many students gave an answer that fits it."""
+class Cause(Struct, frozen=True):
+    """A named mistake or a cause of false steps, and how many students' answers show it."""
 
-    mistake: str
-    example: Part
-    parts: list[str]
-    students: int
-
-
-class FalseStep(Struct, frozen=True):
-    """A cause of false steps in working, and how many students took such a step."""
-
-    cause: str
-    example: str  # As typed.
+    name: str
+    example: Mark
     parts: list[str]
     students: int
 
@@ -58,8 +50,8 @@ class Analysis(Struct, frozen=True):
     """All are empty for a class of nobody."""
 
     parts: list[PartAnalysis]
-    lessons: list[Lesson]
-    false_steps: list[FalseStep]
+    lessons: list[Cause]
+    false_steps: list[Cause]
 
 
 def outcome(mark: Mark, item: Item) -> str:
@@ -90,7 +82,7 @@ def analyse(graded: GradedClass) -> Analysis:
     unit = lcm(*{mark.points.denominator for result in graded.results for mark in result.marks})
     totals = [int(result.total * unit) for result in graded.results]
     parts = [_analyse_part(item, column, totals, unit) for item, column in _columns(graded)]
-    return Analysis(parts, _lessons(graded), _false_steps(graded))
+    return Analysis(parts, _tally(graded, _mistakes)[:LESSONS_SHOWN], _tally(graded, _false_steps))
 
 
 def _columns(graded: GradedClass) -> Iterator[tuple[Item, list[Mark]]]:
@@ -159,43 +151,32 @@ def _way_of_going_wrong(mark: Mark) -> Hashable:
     return tuple(mark.part.key), verdict.value or verdict.reading or mark.answer.strip()
 
 
-def _lessons(graded: GradedClass) -> list[Lesson]:
+def _mistakes(mark: Mark, item: Item) -> list[_Key]:
     """The catalogue's mistakes add up across parts. An author's own belong to one part."""
-    students: dict[tuple[str, str], set[int]] = defaultdict(set)
-    parts: dict[tuple[str, str], dict[str, Part]] = defaultdict(dict)
-    for item, column in _columns(graded):
-        fitting: dict[int, list[tuple[str, str]]] = {}
-        for mark, _ in _distinct(column):
-            if named := causes(mark):
-                own = {mistake.id for mistake in mark.part.mistakes if mistake.why}
-                fitting[id(mark)] = [(cause, item.id if cause in own else "") for cause in named]
-                for key in fitting[id(mark)]:
-                    parts[key].setdefault(item.id, mark.part)
-        for student, mark in enumerate(column):
-            for key in fitting.get(id(mark), ()):
-                students[key].add(student)
-    return [
-        Lesson(
-            mistake=key[0],
-            example=next(iter(parts[key].values())),
-            parts=list(parts[key]),
-            students=len(students[key]),
-        )
-        for key in nlargest(LESSONS_SHOWN, parts, key=lambda key: len(students[key]))
-    ]
+    own = {mistake.id for mistake in mark.part.mistakes if mistake.why}
+    return [(cause, item.id if cause in own else "") for cause in causes(mark)]
 
 
-def _false_steps(graded: GradedClass) -> list[FalseStep]:
+def _false_steps(mark: Mark, _item: Item) -> list[_Key]:
+    link = mark.verdict.false_link
+    return [(link.cause, "")] if link else []
+
+
+def _tally(graded: GradedClass, keys_of: Callable[[Mark, Item], list[_Key]]) -> list[Cause]:
     """The most common first. A student counts once for a cause, in however many parts."""
-    students: dict[str, set[int]] = defaultdict(set)
-    examples: dict[str, dict[str, str]] = defaultdict(dict)  # By cause and part.
+    students: dict[_Key, set[int]] = defaultdict(set)
+    examples: dict[_Key, dict[str, Mark]] = defaultdict(dict)  # Then by part.
     for item, column in _columns(graded):
+        keys: dict[int, list[_Key]] = {}  # By shared mark.
         for student, mark in enumerate(column):
-            if link := mark.verdict.false_link:
-                students[link.cause].add(student)
-                examples[link.cause].setdefault(item.id, link.text)
-    steps = [
-        FalseStep(cause, next(iter(by_part.values())), list(by_part), len(students[cause]))
-        for cause, by_part in examples.items()
-    ]
-    return sorted(steps, key=lambda step: -step.students)
+            if id(mark) not in keys:
+                keys[id(mark)] = keys_of(mark, item)
+                for key in keys[id(mark)]:
+                    examples[key].setdefault(item.id, mark)
+            for key in keys[id(mark)]:
+                students[key].add(student)
+    found = (
+        Cause(key[0], next(iter(by_part.values())), list(by_part), len(students[key]))
+        for key, by_part in examples.items()
+    )
+    return sorted(found, key=lambda cause: -cause.students)
