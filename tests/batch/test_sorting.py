@@ -4,7 +4,7 @@ import pytest
 
 from grader.bank.library import BUNDLED
 from grader.batch.intake.gathering import Choices, columns_of
-from grader.batch.intake.sorting import sort_files
+from grader.batch.intake.sorting import guess_kind
 from tests.batch.saving import save
 from tests.batch.sheets import BANK, grade, run, totals
 from tests.manual import ROOT
@@ -36,8 +36,8 @@ def test_a_file_is_sorted_whatever_its_name(tmp_path, kind, content):
     path = save(
         tmp_path / "file", content if isinstance(content, str) else content.read_text("utf-8")
     )
-    assert [found for found, paths in sort_files([path]).items() if paths] == [kind]
-    assert kind not in ("handins", "export") or sort_files([tmp_path])[kind] == [tmp_path]
+    assert guess_kind(path) == kind
+    assert kind not in ("handins", "export") or guess_kind(tmp_path) == kind
 
 
 SHEET = "ID,Wer,Matrikel,,[ppv.a] One,Zwei\n1,Ana,07,x,0.0594,1/6\n"

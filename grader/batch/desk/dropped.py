@@ -14,7 +14,7 @@ from grader.bank.stored import own_types
 from grader.batch.assignments.assignment import Assignment, load_assignment
 from grader.batch.assignments.frozen import frozen_path
 from grader.batch.assignments.settings import Settings, read_settings
-from grader.batch.intake.sorting import sort_files
+from grader.batch.intake.sorting import guess_kind
 from grader.messages import UserError
 
 Shape = TypeVar("Shape")
@@ -26,8 +26,7 @@ class Dropped:
     def __init__(self, folder: Path, kinds: Mapping[str, str] | None = None) -> None:
         self._folder = folder
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-        guessed = {path.name: kind for kind, found in sort_files(paths).items() for path in found}
-        self.kinds = {path.name: (kinds or {}).get(path.name, guessed[path.name]) for path in paths}
+        self.kinds = {path.name: (kinds or {}).get(path.name, guess_kind(path)) for path in paths}
 
     def of(self, *kinds: str) -> list[Path]:
         """The entries of those kinds, in order of name."""

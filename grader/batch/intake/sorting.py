@@ -1,10 +1,9 @@
 """Tells from its content what each of an instructor's files is. Its own reader then checks it."""
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from grader.batch.assignments.tags import find_tag
 from grader.batch.intake.handins import handin_text
@@ -31,25 +30,18 @@ _FIELDS: dict[Kind, bytes] = {
 _ANSWER = re.compile(r"[=≈]?\d*(?:[.,/]\d+%?|%)")
 
 
-def sort_files(paths: Iterable[Path]) -> dict[Kind, list[Path]]:
-    """Every path under its kind. A folder or a zip archive holds hand-ins or exports."""
-    found: dict[Kind, list[Path]] = {kind: [] for kind in get_args(Kind)}
-    for path in paths:
-        try:
-            kind = _bundle_kind(path) if is_bundle(path) else _file_kind(read_file(path))
-        except UserError:
-            kind = "unknown"
-        found[kind].append(path)
-    return found
+def guess_kind(path: Path) -> Kind:
+    """What a file is. A folder or a zip archive holds hand-ins or exports."""
+    try:
+        return _bundle_kind(path) if is_bundle(path) else _file_kind(read_file(path))
+    except UserError:
+        return "unknown"
 
 
 def _bundle_kind(path: Path) -> Kind:
     files = (file for file in islice(unbundle(path), 50) if isinstance(file, InputFile))
-    return (
-        "handins"
-        if any(file.suffix == ".json" or handin_text(file) for file in files)
-        else "export"
-    )
+    has_handins = any(file.suffix == ".json" or handin_text(file) for file in files)
+    return "handins" if has_handins else "export"
 
 
 def _file_kind(file: InputFile) -> Kind:
