@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from grader.batch.file_formats import zip_bytes
 from grader.batch.model import plain_number
-from grader.batch.tables.files import InputFile, decode
-from grader.batch.tables.reader import Table, read_tables, records, separator_of
+from grader.batch.tables.files import InputFile, Table, decode
+from grader.batch.tables.reader import read_tables, records, separator_of
 from grader.messages import UserError
 
 Edits = Mapping[int, Mapping[int, str | Fraction]]  # By row and column. A fraction is a mark.

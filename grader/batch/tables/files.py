@@ -45,6 +45,18 @@ class BadFile(Struct, frozen=True):
     error: UserError
 
 
+class Table(Struct, frozen=True):
+    """One sheet. Empty rows are kept, so that a row has the number that a spreadsheet shows."""
+
+    name: str
+    rows: list[list[str]]
+    sheet: str = ""  # Its name within a workbook.
+    misquoted: frozenset[int] = frozenset()  # Rows in which a quotation mark is out of place.
+    hidden: bool = False
+    encoding: str = ""  # Of a text file.
+    separator: str = ","
+
+
 def read_file(path: Path, name: str = "") -> InputFile:
     """One file, refused unread if it is too large."""
     try:

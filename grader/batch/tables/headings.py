@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.batch.tables.files import Table
 from grader.batch.tables.layouts import IDENTIFYING, Layout, Role, fold, layout_of
-from grader.batch.tables.reader import Table
 from grader.messages import UserError
 
 ROWS_ABOVE = 30  # How far down the headings may stand.
@@ -128,7 +129,7 @@ def find_headings(
 
     filled = (index for index, cells in enumerate(table.rows) if any(map(str.strip, cells)))
     best = None
-    for _, index in zip(range(ROWS_ABOVE), filled, strict=False):
+    for index in islice(filled, ROWS_ABOVE):
         headings = Headings.at(table, index)
         if likeness(headings)[0]:
             return headings

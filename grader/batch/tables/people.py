@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
 
 from msgspec import Struct
 
+from grader.batch.model import Submission
 from grader.batch.tables.files import read_file
 from grader.batch.tables.headings import Headings, find_headings, value
 from grader.batch.tables.layouts import heads_ids
@@ -31,21 +31,15 @@ _SUMMARY_ROW = re.compile(
 _FOOTNOTE = re.compile(r"^# |[:：]|(?: \S+){3}| \d{4}-")
 
 
-class Named(Protocol):
-    """A submission, or someone on a list."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def email(self) -> str: ...
-
-
 class Person(Struct, frozen=True):
     """Someone on a roster or in a gradebook."""
 
     student: str
     name: str = ""
     email: str = ""
+
+
+Named = Person | Submission
 
 
 class Directory:

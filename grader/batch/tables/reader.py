@@ -8,8 +8,9 @@ from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.batch.tables.files import MAX_FILE, InputFile, decode, require_few_cells
+from grader.batch.tables.files import MAX_FILE, InputFile, Table, decode, require_few_cells
 from grader.batch.tables.layouts import heads_ids
 from grader.batch.tables.workbook_reader import is_workbook, read_workbook
 from grader.messages import UserError
@@ -17,18 +18,6 @@ from grader.messages import UserError
 SEPARATORS = [",", ";", "\t", "|"]
 RARE_SEPARATORS = ["，", "；", ":", "~", "^"]
 MAX_MISQUOTED = 100  # Rows. Each may cost a search to the end of the file.
-
-
-class Table(Struct, frozen=True):
-    """One sheet. Empty rows are kept, so that a row has the number that a spreadsheet shows."""
-
-    name: str
-    rows: list[list[str]]
-    sheet: str = ""  # Its name within a workbook.
-    misquoted: frozenset[int] = frozenset()  # Rows in which a quotation mark is out of place.
-    hidden: bool = False
-    encoding: str = ""  # Of a text file.
-    separator: str = ","
 
 
 class Record(Struct, frozen=True):
@@ -42,18 +31,9 @@ class Record(Struct, frozen=True):
 def read_tables(file: InputFile, encoding: str | None = None, hidden: bool = False) -> list[Table]:
     """The sheets of a file, and the hidden ones if asked. Its content says what it is."""
     if is_workbook(file):
-        sheets = read_workbook(file)
+        sheets = [sheet for sheet in read_workbook(file) if hidden or not sheet.hidden]
         is_alone = sum(not sheet.hidden for sheet in sheets) == 1
-        return [
-            Table(
-                file.name if is_alone and not sheet.hidden else f"{file.name}[{sheet.name}]",
-                sheet.rows,
-                sheet.name,
-                hidden=sheet.hidden,
-            )
-            for sheet in sheets
-            if hidden or not sheet.hidden
-        ]
+        return [replace(s, name=file.name) if is_alone and not s.hidden else s for s in sheets]
     text, encoding = decode(file, encoding)
     separator = separator_of(text)
     require_few_cells(file, text.count(separator) + max(text.count("\n"), text.count("\r")))

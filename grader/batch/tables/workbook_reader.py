@@ -6,13 +6,14 @@ import warnings
 import zipfile
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree import ElementTree
 
 from grader.batch.tables.files import (
     MAX_CELLS,
     ZIP_FAULTS,
     InputFile,
+    Table,
     open_archive,
     read_member,
     require_few_cells,
@@ -31,20 +32,12 @@ class StoredNumber(str):
     __slots__ = ()
 
 
-class Worksheet(NamedTuple):
-    """One sheet of a workbook."""
-
-    name: str
-    rows: list[list[str]]
-    hidden: bool
-
-
 def is_workbook(file: InputFile) -> bool:
     """Whether the bytes are a workbook's. Blackboard names plain text `.xls`."""
     return file.data.startswith((_ZIP, _OLE))
 
 
-def read_workbook(file: InputFile) -> list[Worksheet]:
+def read_workbook(file: InputFile) -> list[Table]:
     """Every sheet that holds cells, hidden ones too."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -72,7 +65,8 @@ def read_workbook(file: InputFile) -> list[Worksheet]:
                 [text(getattr(value, "value", value)) for value in values.pop()]
                 for _ in range(len(values))
             ]
-            sheets.append(Worksheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
+            is_hidden = about.visible != SheetVisibleEnum.Visible
+            sheets.append(Table(f"{file.name}[{about.name}]", rows, about.name, hidden=is_hidden))
     except (CalamineError, ElementTree.ParseError, KeyError, TypeError, *ZIP_FAULTS) as error:
         if "limit exceeded" in str(error).lower():
             require_few_cells(file, MAX_CELLS + 1)
@@ -88,10 +82,8 @@ def _text(value: object) -> str:
             return value
         case bool():
             return str(value).upper()
-        case int() | float():
-            return StoredNumber(
-                f"{value:.15g}"
-            )  # A spreadsheet keeps 15 digits; the rest is noise.
+        case int() | float():  # A spreadsheet keeps 15 digits; the rest is noise.
+            return StoredNumber(f"{value:.15g}")
         case datetime():
             return value.isoformat(" ", "seconds")
         case date() | time():
