@@ -137,22 +137,18 @@ class Outputs:
         }
         stale = self._stale(files, {path.resolve() for path in inputs})
         started = [(name, data) for name, data in starters if not (self._real / name).exists()]
-        for name, data in [*started, (RECORD, Record(1, files, subject).encoded())]:
+        record = Record(1, files, subject)
+        for name, data in [*started, (RECORD, record.encoded())]:
             self.write(name, data)
         with ExitStack() as undo:
             if first:
-                path, data = first
-                if path.exists():
-                    undo.callback(_replace, path, path.read_bytes())
-                else:
-                    undo.callback(path.unlink, missing_ok=True)
-                _replace(path, data)
+                _replace_undoably(*first, undo)
             try:
                 if not (self._can_swap and self._swap(stale)):
-                    self._move_in([*files, *dict(started)], stale, Record(1, files, subject))
+                    self._move_in([*files, *dict(started)], stale, record)
             finally:
                 # Ctrl-C may come just after the last step, and then `first` has to stay.
-                if record_in(self._real) == Record(1, files, subject) != self.record:
+                if record_in(self._real) == record != self.record:
                     undo.pop_all()
             undo.pop_all()
 
@@ -205,13 +201,10 @@ class Outputs:
 
     def _move_in(self, names: list[str], stale: set[str], record: Record) -> None:
         """Replace the files one by one. If that is cut short, the next run knows both versions."""
-        record.replacing = {name: _digest_of(self._real / name) for name in stale}
+        replacing = {name: _digest_of(self._real / name) for name in stale}
         with ExitStack() as undo:
-            if (self._real / RECORD).exists():
-                undo.callback(_replace, self._real / RECORD, self.record.encoded())
-            else:
-                undo.callback((self._real / RECORD).unlink, missing_ok=True)
-            _replace(self._real / RECORD, record.encoded())
+            both = msgspec.structs.replace(record, replacing=replacing)
+            _replace_undoably(self._real / RECORD, both.encoded(), undo)
             for number, name in enumerate([*names, *stale.difference(names)]):
                 target, kept = self._real / name, self._work / str(number)
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -272,6 +265,14 @@ def _carry(source: Path, target: Path) -> None:
 def _restore(kept: Path, target: Path) -> None:
     with suppress(PermissionError):  # A file that Excel holds open was never replaced.
         kept.replace(target)
+
+
+def _replace_undoably(path: Path, data: bytes, undo: ExitStack) -> None:
+    if path.exists():
+        undo.callback(_replace, path, path.read_bytes())
+    else:
+        undo.callback(path.unlink, missing_ok=True)
+    _replace(path, data)
 
 
 def _replace(path: Path, data: bytes) -> None:
