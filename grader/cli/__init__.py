@@ -16,16 +16,7 @@ import click
 
 from grader.messages import UserError, default_language, word
 
-_MODULES = {
-    "desk": "desk",
-    "grade": "grade",
-    "issue": "issue",
-    "check": "check",
-    "solve": "solve",
-    "list": "listing",
-    "new": "new",
-    "audit": "audit",
-}
+_COMMANDS = ("desk", "grade", "issue", "check", "solve", "list", "new", "audit")
 
 
 class _Commands(click.Group):
@@ -45,12 +36,13 @@ class _Commands(click.Group):
         return super().__call__(*args, **settings)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{_MODULES[cmd_name]}").command
+        module = "listing" if cmd_name == "list" else cmd_name  # `list` would hide the built-in.
+        command: click.Command = import_module(f"{__name__}.{module}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -123,11 +123,13 @@ def _prepare(
     added = [name for name in settings.exercise_ids if name not in issued]
     _refuse_faults(bank, [*added, *corrections])
 
-    frozen = _extended(earlier, settings, bank, added) if earlier else freeze(settings, bank)
+    frozen = earlier or freeze(settings, bank)
+    later = (name for name in added if name not in frozen.exercises)
+    new = {name: freeze_exercise(bank[name], frozen.numbers, settings.rounding) for name in later}
     corrected = {name: with_corrected_keys(issued[name], bank[name]) for name in corrections}
     frozen = replace(
         frozen,
-        exercises=frozen.exercises | corrected,
+        exercises=frozen.exercises | new | corrected,
         rounding=settings.rounding,
         students=[person.student for person in people],
     )
@@ -201,11 +203,6 @@ def _write_sheets(issue: Issue, out: Outputs, lang: Language) -> None:
             ([*row, *keys_of(row[0])] for row in rows),
         )
         book.close()
-
-
-def _extended(earlier: Frozen, settings: Settings, bank: Bank, added: Iterable[str]) -> Frozen:
-    new = {name: freeze_exercise(bank[name], earlier.numbers, settings.rounding) for name in added}
-    return replace(earlier, exercises=earlier.exercises | new)
 
 
 def _refuse_faults(bank: Bank, names: Iterable[str]) -> None:

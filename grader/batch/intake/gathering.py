@@ -127,8 +127,6 @@ class Intake:
             try:
                 self._take_sheets(file)
             except UserError as error:
-                if error.key in _NEEDS_ASSIGNMENT:
-                    raise
                 self._skip(file.name, error)
 
     def _take_handin(self, file: InputFile) -> bool:
@@ -138,8 +136,6 @@ class Intake:
                 return False
             handin = read_handin(text, file.name, self._numbers)
         except UserError as error:
-            if error.key in _NEEDS_ASSIGNMENT:
-                raise
             self._skip(file.name, error)
         else:
             self._add_handin(with_receipt(handin))
@@ -274,6 +270,8 @@ class Intake:
         self._add_handin(submission)
 
     def _skip(self, source: str, error: UserError) -> None:
+        if error.key in _NEEDS_ASSIGNMENT:  # Every other file would fail in the same way.
+            raise error
         self._faults.append(error)
         self.review.append(Review.for_reason("not-read", {"cause": error.worded}, source=source))
 

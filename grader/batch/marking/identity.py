@@ -11,6 +11,7 @@ from grader.batch.marking.override_file import reassigning
 from grader.batch.model import Note, Review, Submission
 from grader.batch.tables.people import (
     Directory,
+    Named,
     Person,
     agree,
     is_damaged_id,
@@ -186,13 +187,12 @@ def _varies(one: Submission, other: Submission) -> bool:
     return not all(likeness(one, other))
 
 
-def _label(who: Submission | Person) -> str:
+def _label(who: Named) -> str:
     return " ".join(filter(None, [who.name, who.email])) or who.student
 
 
 def _hint(owner: Person | None) -> object:
     if owner is None:
         return ""
-    return Note(
-        "review.probably-student", {"student": f"{owner.student} {owner.name}".strip()}
-    ).worded
+    who = f"{owner.student} {owner.name}".strip()
+    return Note("review.probably-student", {"student": who}).worded

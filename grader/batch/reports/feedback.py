@@ -1,7 +1,6 @@
 """Each student's feedback, as a page and as plain text, made from their own marks alone."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 from grader.answers import Status
 from grader.bank.feedback import explain
@@ -14,7 +13,6 @@ from grader.batch.model import GradedClass, Item, Mark, Result, plain_number
 from grader.batch.reports.analysis import is_judged, outcome
 from grader.messages import Language, Text, word
 
-Piece = TypeVar("Piece")
 _MOST_KEPT = 20_000  # Pieces of a kind. Bounds the memory when no two answers are alike.
 
 
@@ -132,11 +130,11 @@ def is_waiting(mark: Mark) -> bool:
     return mark.verdict.code == "needs-marking" and mark.doubt is not None
 
 
-def _once_each(piece: Callable[..., Piece]) -> Callable[..., Piece]:
+def _once_each(piece: Callable[..., str]) -> Callable[..., str]:
     """Remember a piece by the identity of what it shows, which students share."""
-    kept: dict[tuple[int, ...], Piece] = {}
+    kept: dict[tuple[int, ...], str] = {}
 
-    def remembered(*subjects: object) -> Piece:
+    def remembered(*subjects: object) -> str:
         key = tuple(map(id, subjects))
         if key not in kept:
             if len(kept) == _MOST_KEPT:

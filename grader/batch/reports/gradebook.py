@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -17,7 +16,7 @@ from grader.batch.model import GradedClass, Result, Review, plain_number
 from grader.batch.reports.feedback import plain_feedback
 from grader.batch.reports.gradebook_files import ExcelFile, TextFile
 from grader.batch.reports.gradebook_rows import Matching, match_rows
-from grader.batch.tables.files import read_file
+from grader.batch.tables.files import InputFile, read_file
 from grader.batch.tables.headings import Headings, find_headings, shorten
 from grader.batch.tables.layouts import IDENTIFYING, TAKES_MARKS, fold
 from grader.batch.tables.people import people_in
@@ -47,11 +46,6 @@ class Filled(Struct, frozen=True):
     addresses: dict[str, str]  # By student.
     participants: dict[str, str]  # By student: Moodle's number for them in this assignment.
 
-    @property
-    def data(self) -> bytes:
-        """The copy's bytes."""
-        return self.copy()
-
 
 class Gradebook:
     """A download from Canvas, Moodle or Blackboard, with the columns to fill settled."""
@@ -65,7 +59,7 @@ class Gradebook:
         comments: str | None = None,
     ) -> None:
         self.path, self._file = path, read_file(path)
-        self._source, headings = _open(path, encoding)
+        self._source, headings = _open(self._file, encoding)
         self._headings, self._scale, self._was_named = headings, scale, column is not None
         self._keys = [c for role in IDENTIFYING for c in headings.columns(role)]
         if not self._keys:
@@ -113,7 +107,7 @@ class Gradebook:
 
         return Filled(
             name=f"gradebook{self._source.suffix}",
-            copy=cache(copy),
+            copy=copy,
             column=self._title,
             matched_by=headings.titles[matching.column],
             count=len(marks),
@@ -174,13 +168,12 @@ class Gradebook:
 
 def fillable_columns(path: Path, encoding: str | None) -> list[str]:
     """The titles of the columns that could take the marks."""
-    _, headings = _open(path, encoding)
+    _, headings = _open(read_file(path), encoding)
     return [headings.titles[column] for column in _candidates(headings)]
 
 
-def _open(path: Path, encoding: str | None) -> tuple[TextFile | ExcelFile, Headings]:
+def _open(file: InputFile, encoding: str | None) -> tuple[TextFile | ExcelFile, Headings]:
     """The file, and the headings of its first sheet that has a column of ids."""
-    file = read_file(path)
     source = ExcelFile(file) if is_workbook(file) else TextFile(file, encoding)
     found = [each for t in source.tables if (each := find_headings(t, TAKES_MARKS.fullmatch))]
     if not found:

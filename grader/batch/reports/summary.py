@@ -32,37 +32,34 @@ def summary_page(
     scores = [float(total) for total in totals] or [0.0]
     bars = distribution(totals, graded.out_of)
     first = [problems[0] for problems in assignment.variants.values()]
-    return (
-        templates(lang)
-        .get_template("report.html")
-        .render(
-            title=assignment.title[lang],
-            graded=graded,
-            analysis=analysis,
-            mean=sum(scores) / len(scores),
-            median=median(scores),
-            deviation=pstdev(scores),
-            bars=bars,
-            bars_are_ranges=not set(totals) <= {bar.lowest for bar in bars},
-            titles={problem.exercise: problem.title for problem in first},
-            variants={
-                item.id: [each.part(item.part) for each in assignment.variants[item.exercise]]
-                for item in graded.items
-            },
-            stories={
-                id(part): problem.story
-                for problems in assignment.variants.values()
-                for problem in problems
-                for part in problem.parts
-            },
-            id=id,
-            counts=assignment.counts,
-            cause_of=lambda mark: _cause_of(mark, lang),
-            cause_name=lambda cause: _cause_name(cause, lang),
-            step_name=lambda cause: word(f"working.name-{cause}", lang),
-            explain=explain,
-            mistake_text=mistake_text,
-        )
+    template = templates(lang).get_template("report.html")
+    return template.render(
+        title=assignment.title[lang],
+        graded=graded,
+        analysis=analysis,
+        mean=sum(scores) / len(scores),
+        median=median(scores),
+        deviation=pstdev(scores),
+        bars=bars,
+        bars_are_ranges=not set(totals) <= {bar.lowest for bar in bars},
+        titles={problem.exercise: problem.title for problem in first},
+        variants={
+            item.id: [each.part(item.part) for each in assignment.variants[item.exercise]]
+            for item in graded.items
+        },
+        stories={
+            id(part): problem.story
+            for problems in assignment.variants.values()
+            for problem in problems
+            for part in problem.parts
+        },
+        id=id,
+        counts=assignment.counts,
+        cause_of=lambda mark: _cause_of(mark, lang),
+        cause_name=lambda cause: _cause_name(cause, lang),
+        step_name=lambda cause: word(f"working.name-{cause}", lang),
+        explain=explain,
+        mistake_text=mistake_text,
     )
 
 
