@@ -61,7 +61,7 @@ def test_only_the_marks_change(tmp_path, template, empty, encoding):
 
 def test_a_decimal_comma_is_kept(tmp_path):
     template = "\ufeff" + CANVAS.replace(",", ";").replace("2.00", "2,00")
-    data = filled(tmp_path, template.format("", "")).copy()
+    data = filled(tmp_path, template.format("", "")).data
     assert data.startswith(codecs.BOM_UTF8)
     assert data.decode() == template.format("2", "0,5")
 
@@ -69,7 +69,7 @@ def test_a_decimal_comma_is_kept(tmp_path):
 @pytest.mark.parametrize("ids", [("ada", "FANG"), ("0301", "0302")])
 def test_students_are_found_by_whichever_id_they_gave(tmp_path, ids):
     sheet = SHEET.replace("0301", ids[0]).replace("0302", ids[1])
-    assert filled(tmp_path, CANVAS.format("", ""), sheet).copy().decode() == CANVAS.format(2, 0.5)
+    assert filled(tmp_path, CANVAS.format("", ""), sheet).data.decode() == CANVAS.format(2, 0.5)
 
 
 def test_canvass_own_id_needs_the_name_to_agree(tmp_path):
@@ -92,20 +92,20 @@ def test_canvass_own_id_needs_the_name_to_agree(tmp_path):
 def test_a_doubtful_mark_is_left_out(tmp_path, row, contested, reason):
     sheet = SHEET.replace("0302,王芳", row)
     book = filled(tmp_path, MOODLE.format("-", "-"), sheet, contested=contested)
-    assert book.copy().decode() == MOODLE.format(2, "-")
+    assert book.data.decode() == MOODLE.format(2, "-")
     assert [entry.reason for entry in book.review] == [reason]
 
 
 def test_names_in_another_script_hold_nobody_back(tmp_path):
     sheet = SHEET.replace("Ada Byron", "阿达").replace("王芳", "Wang Fang")
     book = filled(tmp_path, MOODLE.format("-", "-"), sheet)
-    assert book.copy().decode() == MOODLE.format(2, 0.5)
+    assert book.data.decode() == MOODLE.format(2, 0.5)
     assert [entry.reason for entry in book.review] == ["gradebook-name"] * 2
 
 
 def test_an_id_in_two_rows_is_left_out(tmp_path):
     twice = MOODLE.replace("0303", "0302")
-    assert filled(tmp_path, twice.format("-", "-")).copy().decode() == twice.format(2, "-")
+    assert filled(tmp_path, twice.format("-", "-")).data.decode() == twice.format(2, "-")
 
 
 def test_marks_are_replaced_only_in_a_named_column_and_an_excuse_never(tmp_path):
@@ -113,7 +113,7 @@ def test_marks_are_replaced_only_in_a_named_column_and_an_excuse_never(tmp_path)
     with pytest.raises(UserError, match=r"already holds other marks.*--gradebook-column"):
         filled(tmp_path, text)
     book = filled(tmp_path, text, column="bayes")
-    assert book.copy().decode() == CANVAS.format(2, "EX")
+    assert book.data.decode() == CANVAS.format(2, "EX")
     assert [entry.reason for entry in book.review] == ["gradebook-replaced", "gradebook-kept"]
 
 
@@ -123,7 +123,7 @@ def test_it_asks_which_of_several_columns(tmp_path):
         UserError, match=r"--gradebook-column.*Bayes \(Real\), Quiz: Odds \(Real\)$"
     ):
         filled(tmp_path, two.format("-", "-"))
-    assert filled(tmp_path, two.format("-", "-"), column="Bayes").copy().decode() == two.format(
+    assert filled(tmp_path, two.format("-", "-"), column="Bayes").data.decode() == two.format(
         2, 0.5
     )
     with pytest.raises(UserError, match="--gradebook-column"):
@@ -137,5 +137,5 @@ def test_it_asks_when_the_maximum_is_another(tmp_path, template):
     text = template.format("", "")
     with pytest.raises(UserError, match=r"out of 10.*out of 2.*--gradebook-marks"):
         filled(tmp_path, text)
-    assert filled(tmp_path, text, scale="scaled").copy().decode() == template.format(10, 2.5)
-    assert filled(tmp_path, text, scale="raw").copy().decode() == template.format(2, 0.5)
+    assert filled(tmp_path, text, scale="scaled").data.decode() == template.format(10, 2.5)
+    assert filled(tmp_path, text, scale="raw").data.decode() == template.format(2, 0.5)

@@ -112,7 +112,6 @@ class Desk:
         return {
             "title": self._work.assignment.title[lang],
             "sheets": [asdict(use) for use in intake.sheets],
-            "files": self._dropped.kinds,
             "scores": scores_view(graded),
             "groups": [group_view(group, lang) for group in self._groups.values()],
             "queries": [query_view(row, lang) for row in queries],

@@ -41,7 +41,7 @@ def write_reports(
     out.write("scores.csv", csv_bytes(score_rows(graded)))
     out.write("review.csv", csv_bytes(review_rows(graded, lang)))
     if filled:
-        out.write(filled.name, filled.copy())
+        out.write(filled.name, filled.data)
     analysis = analyse(graded)
     write_workbook(graded, analysis, out.path("results.xlsx"), lang)
     out.write("report.html", summary_page(graded, analysis, assignment, lang).encode())

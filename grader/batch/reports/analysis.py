@@ -153,8 +153,10 @@ def _way_of_going_wrong(mark: Mark) -> Hashable:
 
 def _mistakes(mark: Mark, item: Item) -> list[_Key]:
     """The catalogue's mistakes add up across parts. An author's own belong to one part."""
+    if not (named := causes(mark)):
+        return []
     own = {mistake.id for mistake in mark.part.mistakes if mistake.why}
-    return [(cause, item.id if cause in own else "") for cause in causes(mark)]
+    return [(cause, item.id if cause in own else "") for cause in named]
 
 
 def _false_steps(mark: Mark, _item: Item) -> list[_Key]:

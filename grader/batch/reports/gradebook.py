@@ -46,6 +46,11 @@ class Filled(Struct, frozen=True):
     addresses: dict[str, str]  # By student.
     participants: dict[str, str]  # By student: Moodle's number for them in this assignment.
 
+    @property
+    def data(self) -> bytes:
+        """The copy's bytes."""
+        return self.copy()
+
 
 class Gradebook:
     """A download from Canvas, Moodle or Blackboard, with the columns to fill settled."""
