@@ -8,11 +8,19 @@ from itertools import combinations, islice
 from grader.answers.limits import Refusal
 from grader.answers.tree import Name, Tree
 from grader.events.algebra.world import World
-from grader.events.notation.chance import Chance, as_chance, chances_in
-from grader.events.notation.claims import Claim, Comparison, Disjoint, Fact, Independent, Never
+from grader.events.notation.chance import Chance, as_chance, chances_in, events_in
+from grader.events.notation.claims import (
+    Claim,
+    Comparison,
+    Disjoint,
+    Fact,
+    Independent,
+    Never,
+    claims_of,
+)
 from grader.events.notation.event import CERTAIN, Event, factors, joined, named, negated
+from grader.events.notation.writing import value_tree
 from grader.events.steps.rules import Rules
-from grader.events.steps.writer import value_tree
 
 _MOST_SUBSETS = 130
 _MOST_CANDIDATES = 24
@@ -27,8 +35,7 @@ def conflict(facts: Sequence[Fact], size: int) -> list[Fact]:
 
     def clash(some: Sequence[Fact]) -> bool:
         with suppress(Refusal):
-            claims = [claim for fact in some for claim in fact.claims]
-            return not World(claims, limit=max(size, _MOST_COMBINATIONS)).is_possible()
+            return not World(claims_of(some), limit=max(size, _MOST_COMBINATIONS)).is_possible()
         return False
 
     needed = list(facts)
@@ -96,7 +103,7 @@ def unstated_partition(world: World, question: Tree) -> tuple[Event, ...]:
 
 def unstated_independence(world: World, question: Tree) -> tuple[Event, ...]:
     """The events of the question, if their independence would settle it."""
-    events = tuple(dict.fromkeys(named(name) for c in chances_in(question) for name in c.names))
+    events = tuple(map(named, events_in(question)))
     claim = Independent(tuple((event,) for event in events), CERTAIN)
     return events if len(events) > 1 and _is_settled_by([claim], world, question) else ()
 
@@ -157,7 +164,7 @@ def _knowing(world: World, chances: Sequence[Chance]) -> World:
     for chance in chances:
         with suppress(Refusal):
             if not world.fixes(Name(chance)) and (value := world.typical(chance)) is not None:
-                fact = Comparison(Name(chance), "=", value_tree(value, decimal=False))
+                fact = Comparison(Name(chance), "=", value_tree(value))
                 claims = [*world.claims, fact]
                 fuller = World(claims, world.space.names, world.unknowns, steps=_STEPS)
                 world = fuller if fuller.cases else world

@@ -14,17 +14,16 @@ from grader.events.algebra.polynomials import Ratio, ratio_of
 from grader.events.algebra.world import World
 from grader.events.causes import Causes, causes_of
 from grader.events.mistakes import standard_mistakes
-from grader.events.notation.chance import chances_in, leaves
-from grader.events.notation.claims import Fact
+from grader.events.notation.chance import chances_in, events_in, leaves
+from grader.events.notation.claims import Fact, claims_of, sides_of
 from grader.events.notation.facts import Reader
 from grader.events.notation.pieces import Piece, Unreadable, question_piece, split_facts
 from grader.events.notation.sentences import NOTATION
-from grader.events.notation.writing import number
+from grader.events.notation.writing import number, value_tree
 from grader.events.solution import Solution
 from grader.events.steps.derivation import Derivation, Plans
 from grader.events.steps.rules import Rules
 from grader.events.steps.search import Way
-from grader.events.steps.writer import value_tree
 
 
 class BadFacts(BadKey):
@@ -72,12 +71,10 @@ class Model:
         with _authors_fault():
             self.reader, stated, self._plans = _read(solving.as_lines(facts), tuple(events))
             self._givens = givens or {}
-            values = self._values(*solving.sides_of(stated))
-            self.facts = solving.with_values(stated, values)
-            claims = [claim for fact in self.facts for claim in fact.claims]
-            self.world = World(claims, sorted(self.reader.names))
+            filled = solving.with_values(stated, self._values(*sides_of(claims_of(stated))))
+            self.world = World(claims_of(filled), sorted(self.reader.names))
             if not self.world.is_possible():
-                raise BadFacts(solving.contradictory(self.facts, self.world).message)
+                raise BadFacts(solving.contradictory(filled, self.world).message)
         self.rules = Rules(self.world)
 
     def _values(self, *trees: Tree) -> dict[str, Tree]:
@@ -96,7 +93,7 @@ class Model:
 
     def _tree(self, formula: str) -> Tree:
         piece, tree = _formula(self.reader, formula)
-        for name in (name for chance in chances_in(tree) for name in chance.names):
+        for name in events_in(tree):
             if name not in self.world.space.names:
                 raise Unreadable(Refusal("unknown-event", text=name), piece)
         return tree
@@ -111,19 +108,23 @@ class Model:
             value = self.world.span(tree).value
         if value is None:
             raise BadFacts(solving.answer(self.rules, tree).message)
-        return value_tree(value, decimal=False)
+        return value_tree(value)
 
     def formula(self, formula: str) -> str:
         """An author's formula with each P(…) replaced by its value. Other names stay."""
         if not NOTATION.search(formula):
             return formula
         with _authors_fault():
-            tree = self._tree(formula)
-            values = {chance: self.world.value(chance) for chance in chances_in(tree)}
-            if any(value is None for value in values.values()):  # A ratio may be fixed as a whole.
-                return show(self._fixed(self._question(formula)))
-            trees = {str(name): value_tree(value, decimal=False) for name, value in values.items()}
-            return show(substitute(tree, trees))
+            # A ratio may be fixed as a whole, though its two sides are not.
+            filled = self.in_numbers(self._tree(formula)) or self._fixed(self._question(formula))
+            return show(filled)
+
+    def in_numbers(self, tree: Tree) -> Tree | None:
+        """The tree with each probability replaced by its value, if the facts fix them all."""
+        values = {str(chance): self.world.value(chance) for chance in chances_in(tree)}
+        if any(value is None for value in values.values()):
+            return None
+        return substitute(tree, {name: value_tree(value) for name, value in values.items()})
 
     def solve(self, formula: str, known: Iterable[str] = ()) -> Solution:
         """The worked solution. Probabilities that are `known` already get no steps."""
@@ -145,10 +146,8 @@ class Model:
         """Each standard mistake's id, and a formula for what it gives."""
         if not (table := self.causes(formula)):
             return []
-        priors, likelihoods = (
-            [show(value_tree(value, decimal=False)) for value in values]
-            for values in (table.priors, table.likelihoods)
-        )
+        priors = [show(value_tree(value)) for value in table.priors]
+        likelihoods = [show(value_tree(value)) for value in table.likelihoods]
         found = standard_mistakes(priors, likelihoods, table.asks, table.asked or 0)
         return [(name, formulas[0]) for name, formulas in found]
 

@@ -12,15 +12,24 @@ from grader.answers.tree import Name, Tree, substitute
 from grader.events import advice
 from grader.events.algebra.linear import Scalar
 from grader.events.algebra.world import Span, World
-from grader.events.notation.chance import chances_in
-from grader.events.notation.claims import Comparison, Fact, events_of, letters_in, products_of
+from grader.events.notation.chance import events_in
+from grader.events.notation.claims import (
+    Claim,
+    Comparison,
+    Fact,
+    claims_of,
+    events_of,
+    letters_in,
+    products_of,
+    sides_of,
+)
 from grader.events.notation.event import value_in
 from grader.events.notation.facts import Reader
 from grader.events.notation.pieces import Piece, Unreadable, question_piece, split_facts
+from grader.events.notation.writing import nearly
 from grader.events.solution import Solution
 from grader.events.steps.derivation import Derivation, Plans
 from grader.events.steps.rules import Rules
-from grader.events.steps.writer import nearly, prefers_decimals, value_tree
 from grader.messages import catalogue
 
 
@@ -56,14 +65,12 @@ class Problem:
         reader = Reader([*pieces, asked], words=True)
         facts, dependence = [reader.fact(piece) for piece in pieces], reader.dependence(asked)
         tree = dependence or reader.formula(asked)
-        letters = letters_in(tree, *sides_of(facts))
-        products = products_of(letters)
+        products = products_of(letters_in(tree, *sides_of(claims_of(facts))))
         facts, tree = with_values(facts, products), substitute(tree, products)
-        events = [name for chance in chances_in(tree) for name in chance.names]
-        known = letters_in(*sides_of(facts))
+        claims, events = claims_of(facts), events_in(tree)
+        known = letters_in(*sides_of(claims))
         if strangers := [name for name in letters_in(tree) if name not in known]:
             raise Unreadable(Refusal("not-a-question", text=strangers[0]), asked)
-        claims = [claim for fact in facts for claim in fact.claims]
         world = World(claims, events, [] if events else known)
         if not world.is_possible():
             return contradictory(facts, world)
@@ -80,26 +87,16 @@ def as_lines(facts: str | Iterable[str]) -> str:
     return facts if isinstance(facts, str) else "\n".join(facts)
 
 
-def sides_of(facts: Iterable[Fact]) -> list[Tree]:
-    """The formulas that the facts compare."""
-    claims = (claim for fact in facts for claim in fact.claims if isinstance(claim, Comparison))
-    return [side for claim in claims for side in (claim.left, claim.right)]
-
-
 def with_values(facts: Iterable[Fact], values: Mapping[str, Tree]) -> list[Fact]:
     """The facts with values put in for some of their letters."""
-    return [
-        Fact(
-            text,
-            tuple(
-                Comparison(substitute(each.left, values), each.sign, substitute(each.right, values))
-                if isinstance(each, Comparison)
-                else each
-                for each in claims
-            ),
-        )
-        for text, claims in facts
-    ]
+
+    def filled(claim: Claim) -> Claim:
+        if not isinstance(claim, Comparison):
+            return claim
+        left, sign, right = claim
+        return Comparison(substitute(left, values), sign, substitute(right, values))
+
+    return [Fact(text, tuple(map(filled, claims))) for text, claims in facts]
 
 
 def unreadable(error: Unreadable) -> Solution:
@@ -146,7 +143,7 @@ def answer(
     steps = Derivation(rules, question, span.value, earlier, plans).steps()
     formulas = {"question": (question,), "value": steps[-1].lines[-1][-1:]}
     if steps[-1].rule in ("given", "solution"):
-        formulas["value"] = (_shown(world, span.value),)
+        formulas["value"] = (world.shown(span.value),)
     if near := nearly(span.value):
         formulas["nearly"] = (near,)
     codes: tuple[str, ...] = ("events.solved-nearly" if near else "events.solved",)
@@ -159,12 +156,8 @@ def answer(
 def _strangers(world: World, question: Tree) -> tuple[Tree, ...]:
     """The events of the question that no fact mentions."""
     stated = {name for claim in world.claims for name in events_of(claim)}
-    asked = dict.fromkeys(name for chance in chances_in(question) for name in chance.names)
+    asked = events_in(question)
     return tuple(Name(name) for name in asked if name not in stated and not value_in(name))
-
-
-def _shown(world: World, value: Scalar) -> Tree:
-    return value_tree(value, decimal=prefers_decimals(world))
 
 
 def _public(value: Scalar | None) -> Any:
@@ -178,10 +171,10 @@ def _open(world: World, question: Tree, span: Span) -> Solution:
     formulas = {
         "question": (question,),
         "missing": tuple(map(Name, wanted)),
-        "choices": tuple(_shown(world, each) for each in span.choices),
+        "choices": tuple(map(world.shown, span.choices)),
     }
     ends = {name: end for name, end in (("low", span.low), ("high", span.high)) if end is not None}
-    formulas |= {name: (_shown(world, end),) for name, end in ends.items()}
+    formulas |= {name: (world.shown(end),) for name, end in ends.items()}
     codes = ["open", "open-choices" if span.choices else "-".join(["open", *ends])]
     if cases := advice.unstated_partition(world, question):
         formulas["cases"] = tuple(Name(case.name) for case in cases)

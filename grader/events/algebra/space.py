@@ -64,6 +64,10 @@ class Space:
             self._masks[event] = mask
         return mask
 
+    def common(self, events: Iterable[Event]) -> int:
+        """The combinations in which all the events happen."""
+        return self.mask(Event("both", tuple(events)))
+
     def key(self, chance: Chance) -> Key:
         """What the probability is of, however it is spelt."""
         if (key := self._keys.get(chance)) is None:
@@ -86,10 +90,10 @@ class Space:
 
     def shortest(self, parts: list[Event]) -> Event:
         """The intersection, in the events' order, less each part in turn that adds nothing."""
-        whole = self.mask(Event("both", tuple(parts)))
+        whole = self.common(parts)
         for part in parts:
             rest = [other for other in parts if other != part]
-            if rest and self.mask(Event("both", tuple(rest))) == whole:
+            if rest and self.common(rest) == whole:
                 parts = rest
         return self.both(parts)
 
@@ -98,8 +102,7 @@ class Space:
         return in_order(parts, self.order)
 
 
-def _barred(claims: Iterable[Claim]) -> Iterator[Event]:
-    claims = list(claims)
+def _barred(claims: list[Claim]) -> Iterator[Event]:
     for claim in claims:
         if isinstance(claim, Disjoint):
             yield from (Event("both", pair) for pair in combinations(claim.events, 2))

@@ -1,6 +1,7 @@
 """The parts that need sympy: letters, irrational numbers, and equations that are not linear."""
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache, total_ordering
@@ -170,13 +171,12 @@ class Equations:
         return expression_of(polynomial, dict(zip(self.variables, self.symbols, strict=True)))
 
     def _polynomial(self, expression: Any) -> Polynomial:
-        return {
-            tuple(v for v, n in zip(self.variables, powers, strict=True) for _ in range(n)): scalar(
-                c
-            )
-            for powers, c in sympy.Poly(expression, *self.symbols).terms()
-            if c
-        }
+        polynomial: Polynomial = {}
+        for powers, value in sympy.Poly(expression, *self.symbols).terms():
+            if value:
+                counts = Counter(dict(zip(self.variables, powers, strict=True)))
+                polynomial[tuple(counts.elements())] = scalar(value)
+        return polynomial
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
         """What is left of the polynomial once the equations are used."""

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from grader.answers.limits import Budget, Refusal, TooLarge, Undefined
-from grader.answers.tree import Name, Number, Tree
+from grader.answers.tree import Name, Number, Tree, walk
 from grader.events.algebra.cases import Case, Constraint, Group
 from grader.events.algebra.linear import ONE, Impossible, Scalar
 from grader.events.algebra.polynomials import (
@@ -22,8 +22,16 @@ from grader.events.algebra.polynomials import (
 )
 from grader.events.algebra.space import Key, Space
 from grader.events.notation.chance import Chance, chances_in
-from grader.events.notation.claims import Claim, Comparison, Independent, events_of, letters_in
+from grader.events.notation.claims import (
+    Claim,
+    Comparison,
+    Independent,
+    events_of,
+    letters_in,
+    sides_of,
+)
 from grader.events.notation.pieces import MAX_COMBINATIONS
+from grader.events.notation.writing import value_tree
 
 STEPS = 600_000  # For the facts, and again for each question.
 _MAX_SAMPLES = 40
@@ -58,7 +66,7 @@ class World:
         self.space = Space(list(dict.fromkeys(names)), claims, limit)
         self.comparisons = [claim for claim in claims if isinstance(claim, Comparison)]
         self.groups = [self._group(claim) for claim in claims if isinstance(claim, Independent)]
-        self.letters = letters_in(*(side for each in self.comparisons for side in each[::2]))
+        self.letters = letters_in(*sides_of(claims))
         self.unknowns = list(unknowns)
         self.budget = Budget(steps)
         self._values: dict[Key, Scalar | None] = {}
@@ -76,6 +84,16 @@ class World:
     def ordered(self) -> bool:
         """Whether no letters are left, so that values can be compared."""
         return all(letter in self.unknowns for letter in self.letters)
+
+    @cached_property
+    def prefers_decimals(self) -> bool:
+        """Whether the facts are written with decimals, and not with fractions only."""
+        nodes = (node for side in sides_of(self.claims) for node in walk(side))
+        return any(isinstance(node, Number) and node.places > 0 for node in nodes)
+
+    def shown(self, value: Scalar) -> Tree:
+        """A value as a formula, in the kind of numbers that the facts use."""
+        return value_tree(value, decimal=self.prefers_decimals)
 
     def _group(self, claim: Independent) -> Group:
         given = self.space.mask(claim.given)
@@ -258,13 +276,9 @@ def _only(value: Scalar) -> Span:
 def _union(spans: list[Span]) -> Span:
     if not spans:
         raise Refusal("not-linear")
-    lows, highs = (
-        [s for s in side if s is not None] for side in zip(*(s[:2] for s in spans), strict=True)
-    )
-    choices: list[Scalar] = []
-    for choice in sorted(choice for span in spans for choice in span.choices):
-        if choice not in choices:
-            choices.append(choice)
+    lows = [span.low for span in spans if span.low is not None]
+    highs = [span.high for span in spans if span.high is not None]
+    choices = [each for each, _ in groupby(sorted(each for s in spans for each in s.choices))]
     return Span(
         min(lows) if len(lows) == len(spans) else None,
         max(highs) if len(highs) == len(spans) else None,

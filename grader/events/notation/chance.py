@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from grader.answers.tree import Apply, Name, Tree
-from grader.events.notation.event import CERTAIN, Event, names_of
+from grader.events.notation.event import CERTAIN, Event, joined, names_of, negated
 from grader.events.notation.writing import PLAIN
 
 
@@ -27,6 +27,21 @@ class Chance(str):
         """The events that it speaks of."""
         return names_of(self.given) + names_of(self.event)
 
+    @property
+    def opposite(self) -> "Chance":
+        """P(A'|B), for P(A|B)."""
+        return Chance(negated(self.event), self.given)
+
+    @property
+    def converse(self) -> "Chance":
+        """P(B|A), for P(A|B)."""
+        return Chance(self.given, self.event)
+
+    @property
+    def joint(self) -> "Chance":
+        """P(BA), for P(A|B)."""
+        return Chance(joined("both", [self.given, self.event]))
+
 
 def as_chance(tree: Tree | None) -> Chance | None:
     """The probability that a formula is, if it is no more."""
@@ -45,3 +60,8 @@ def leaves(tree: Tree) -> Iterator[str]:
 def chances_in(*trees: Tree) -> list[Chance]:
     """The probabilities in the formulas, from left to right, with repeats."""
     return [leaf for tree in trees for leaf in leaves(tree) if isinstance(leaf, Chance)]
+
+
+def events_in(*trees: Tree) -> list[str]:
+    """The names of the events that the formulas speak of, each once."""
+    return list(dict.fromkeys(name for chance in chances_in(*trees) for name in chance.names))

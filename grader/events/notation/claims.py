@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from grader.answers.tree import CONSTANTS, Apply, Name, Tree
-from grader.events.notation.chance import chances_in, leaves
+from grader.events.notation.chance import events_in, leaves
 from grader.events.notation.event import CERTAIN, Event, named, names_of, negated, value_in
 
 _ORDERS = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
@@ -51,11 +51,22 @@ class Fact(NamedTuple):
     claims: tuple[Claim, ...]
 
 
+def claims_of(facts: Iterable[Fact]) -> list[Claim]:
+    """All that the facts claim."""
+    return [claim for fact in facts for claim in fact.claims]
+
+
+def sides_of(claims: Iterable[Claim]) -> list[Tree]:
+    """The formulas that the claims compare."""
+    comparisons = (claim for claim in claims if isinstance(claim, Comparison))
+    return [side for claim in comparisons for side in (claim.left, claim.right)]
+
+
 def events_of(claim: Claim) -> list[str]:
     """The names of the events that a claim speaks of."""
     match claim:
         case Comparison(left, _, right):
-            return [name for chance in chances_in(left, right) for name in chance.names]
+            return events_in(left, right)
         case Never(event):
             events = [event]
         case Disjoint():

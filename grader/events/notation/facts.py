@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import combinations, pairwise, product
 
 from grader.answers.limits import Refusal
@@ -35,6 +35,15 @@ from grader.events.notation.reading import find_names, read_chance, read_list
 from grader.events.notation.sentences import NOTATION, listing_in
 
 
+@contextmanager
+def _reading(piece: Piece) -> Iterator[None]:
+    """Tells a refusal which fact or question met it."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Unreadable(refusal, piece) from None
+
+
 class Reader:
     """Reads facts and formulas, knowing the names of a problem's events."""
 
@@ -52,30 +61,26 @@ class Reader:
         chances: dict[str, Tree] = {}
         for name in filter(is_notation, free_names(tree)):
             chance = read_chance(name[2:-1], self.names)
-            against = Name(Chance(negated(chance.event), chance.given))
+            against = Name(chance.opposite)
             chances[name] = quotient(Name(chance), against) if name[0] == "O" else Name(chance)
         return substitute(tree, chances)
 
     def formula(self, piece: Piece) -> Tree:
         """A question, or an author's formula."""
-        try:
+        with _reading(piece):
             if is_several(piece.plain):
                 raise Refusal("several-questions")
             return self._formula(piece.plain)
-        except Refusal as refusal:
-            raise Unreadable(refusal, piece) from None
 
     def dependence(self, piece: Piece) -> Tree | None:
         """P(AB) - P(A)P(B), if the question is whether A and B are independent."""
         kind, text = listing_in(piece.plain) or ("", "")
         if kind != "independent":
             return None
-        try:
+        with _reading(piece):
             events, given = read_list(text, self.names)
-        except Refusal as refusal:
-            raise Unreadable(refusal, piece) from None
-        if len(events) != 2:
-            raise Unreadable(Refusal("two-at-a-time"), piece)
+            if len(events) != 2:
+                raise Refusal("two-at-a-time")
         both, *each = (Name(Chance(event, given)) for event in (joined("both", events), *events))
         return total([both], [multiplied(each)])
 
@@ -89,10 +94,8 @@ class Reader:
 
     def fact(self, piece: Piece) -> Fact:
         """One fact."""
-        try:
+        with _reading(piece):
             return Fact(piece.typed, tuple(self._claims(piece.plain)))
-        except Refusal as refusal:
-            raise Unreadable(refusal, piece) from None
 
     def _claims(self, plain: str) -> Iterator[Claim]:
         if listing := listing_in(plain):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from grader.answers.evaluate.exact import bits
 from grader.answers.evaluate.rounding import round_to_digits
@@ -20,6 +21,12 @@ _ENTITIES = {ord(sign): f"&#{ord(sign)};" for sign in "&<>\"'"}
 _ORDERS = str.maketrans({"<": r"\lt ", ">": r"\gt ", "≤": r"\le ", "≥": r"\ge "})
 _COMMANDS = {"×": "times", "≈": "approx", "∩": "cap", "∪": "cup", "|": "mid"}
 _COMMANDS |= {"Ω": "Omega", "∅": "varnothing"}
+
+
+def value_tree(value: Any, *, decimal: bool = False) -> Tree:
+    """A value of the algebra as a formula."""
+    tree: Tree = number(value, decimal=decimal) if isinstance(value, Fraction) else value.tree()
+    return tree
 
 
 def number(value: Fraction, *, decimal: bool) -> Number:
@@ -39,6 +46,15 @@ def rounded(value: Fraction, unlike: int = 1) -> Number:
     return Number(near, _decimal(near, near.denominator.bit_length()))
 
 
+def nearly(value: Any) -> Number | None:
+    """The value as a short decimal, unless that is exact or it holds letters."""
+    exact = value if isinstance(value, Fraction) else value.approximation
+    if exact is None or exact.denominator == 1:
+        return None
+    near = rounded(exact)
+    return None if near.value == exact else near
+
+
 def _decimal(value: Fraction, places: int) -> str:
     whole, rest = divmod(int(abs(value) * 10**places), 10**places)
     return "-" * (value < 0) + f"{whole}.{rest:0{places}}".rstrip("0").rstrip(".")
@@ -46,6 +62,10 @@ def _decimal(value: Fraction, places: int) -> str:
 
 class Plain:
     """Text that the solver reads back. The other styles replace its pieces."""
+
+    def __init__(self, *, bars: bool = False) -> None:
+        """`bars` has them put a bar over a complement, as Chinese books do, and not a c."""
+        self.bars = bars
 
     def sign(self, sign: str) -> str:
         return f" {sign} " if sign in "+-×=≈" else sign
@@ -186,10 +206,7 @@ def _follows_closely(before: Tree, factor: Tree) -> bool:
 
 
 class Latex(Plain):
-    """`bars` puts a bar over a complement, as Chinese books do, where others put a c."""
-
-    def __init__(self, *, bars: bool) -> None:
-        self.bars = bars
+    """For Markdown, as in an exercise's solution."""
 
     def sign(self, sign: str) -> str:
         return f" \\{_COMMANDS[sign]} " if sign in _COMMANDS else super().sign(sign)
@@ -233,9 +250,6 @@ class Latex(Plain):
 
 class MathML(Plain):
     """For the solver's page, which has no converter from LaTeX."""
-
-    def __init__(self, *, bars: bool) -> None:
-        self.bars = bars
 
     def sign(self, sign: str) -> str:
         if sign == "|":

@@ -4,8 +4,7 @@ from grader.answers.tree import Name, Number, Tree
 from grader.events.algebra.linear import Scalar
 from grader.events.notation.chance import Chance
 from grader.events.notation.event import CERTAIN, Event
-from grader.events.notation.writing import MathML, escaped
-from grader.events.steps.writer import nearly, value_tree
+from grader.events.notation.writing import MathML, escaped, nearly, value_tree
 from grader.messages import Language, word
 
 _LONGEST = 9  # Characters.
@@ -43,9 +42,6 @@ class Markup:
 
     def chance(self, event: Event, given: Event = CERTAIN) -> str:
         return self.formula(Name(Chance(event, given)))
-
-    def value(self, value: Scalar) -> str:
-        return self.formula(value_tree(value, decimal=self.decimal))
 
     def short_value(self, value: Scalar) -> str:
         """The value on one line, and rounded if it would not fit a table's cell."""

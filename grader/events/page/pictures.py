@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from grader.answers.evaluate.rounding import units_of
+from grader.events.algebra.linear import Scalar
 from grader.events.causes import Causes
 from grader.events.notation.event import named, names_of, negated
 from grader.events.notation.writing import rounded
@@ -31,40 +32,34 @@ def _role(table: Causes, index: int) -> str:
 
 
 def _tree(table: Causes, write: Markup) -> str:
-    def node(edge: str, label: str, after: str, css: str = "") -> str:
-        return tag("li", tag("span", edge, "g-edge") + tag("b", label) + after, css)
+    def node(edge: Scalar, label: str, after: str, css: str = "") -> str:
+        return tag(
+            "li", tag("span", write.short_value(edge), "g-edge") + tag("b", label) + after, css
+        )
 
     branches = []
     for index, cause in enumerate(table.causes):
         prior, likelihood = table.priors[index], table.likelihoods[index]
-        ends = [
+        leaves = ""
+        for chance, event, css in (
             (likelihood, table.evidence, _role(table, index)),
             (1 - likelihood, negated(table.evidence), "g-rest"),
-        ]
-        leaves = (
-            node(
-                write.short_value(chance),
-                write.event(event),
-                tag("span", write.short_value(prior * chance), "g-joint"),
-                css,
-            )
-            for chance, event, css in ends
-        )
-        branches.append(
-            node(write.short_value(prior), write.event(cause), tag("ul", "".join(leaves)))
-        )
+        ):
+            joint = tag("span", write.short_value(prior * chance), "g-joint")
+            leaves += node(chance, write.event(event), joint, css)
+        branches.append(node(prior, write.event(cause), tag("ul", leaves)))
     if rest := 1 - sum(table.priors):
-        branches.append(node(write.short_value(rest), write.say("other-causes"), "", "g-rest"))
+        branches.append(node(rest, write.say("other-causes"), "", "g-rest"))
     note = write.say(
         "tree-note", evidence=write.chance(table.evidence), total=write.short_value(table.total)
     )
-    return _scrolling(tag("ul", "".join(branches), "g-tree"), write.say("tree")) + tag(
-        "p", note, "g-rule"
-    )
+    return _framed(tag("ul", "".join(branches), "g-tree"), write.say("tree"), note)
 
 
-def _scrolling(inner: str, label: str) -> str:
-    return tag("div", inner, "g-wide", tabindex=0, role="group", aria_label=label)
+def _framed(inner: str, label: str, note: str) -> str:
+    """A picture that scrolls if it is too wide, and the note under it."""
+    wide = tag("div", inner, "g-wide", tabindex=0, role="group", aria_label=label)
+    return wide + tag("p", note, "g-rule")
 
 
 def _table(table: Causes, write: Markup) -> str:
@@ -76,12 +71,8 @@ def _table(table: Causes, write: Markup) -> str:
         cells = "".join(tag("td", write.short_value(value)) for value in values)
         css = "g-sought" * (index == table.asked)
         rows.append(tag("tr", tag("th", write.event(cause), scope="row") + cells, css))
-    sums = (
-        write.short_value(sum(table.priors)),
-        "",
-        write.short_value(table.total),
-        write.value(Fraction(1)),
-    )
+    priors, total, one = map(write.short_value, (sum(table.priors), table.total, Fraction(1)))
+    sums = priors, "", total, one
     foot = tag("th", write.say("sum"), scope="row") + "".join(tag("td", each) for each in sums)
     whole = tag("thead", head) + tag("tbody", "".join(rows)) + tag("tfoot", tag("tr", foot))
     cause = named("C" if "H" in names_of(table.evidence) else "H")
@@ -92,7 +83,7 @@ def _table(table: Causes, write: Markup) -> str:
         likelihood=write.chance(table.evidence, cause),
         posterior=write.chance(cause, table.evidence),
     )
-    return _scrolling(tag("table", whole, "g-bayes"), write.say("table")) + tag("p", note, "g-rule")
+    return _framed(tag("table", whole, "g-bayes"), write.say("table"), note)
 
 
 def _count(table: Causes, write: Markup) -> str:
@@ -106,22 +97,12 @@ def _count(table: Causes, write: Markup) -> str:
             "about", count=f"{units_of(count, 0):,}" if count > 10 else rounded(count).text
         )
 
-    lines = [
-        tag(
-            "li",
-            write.say(
-                "count-cause",
-                cases=cases(prior),
-                cause=write.event(cause),
-                both=cases(joint),
-                evidence=evidence,
-            ),
-            _role(table, index),
-        )
-        for index, (cause, prior, joint) in enumerate(
-            zip(table.causes, table.priors, table.joints, strict=True)
-        )
-    ]
+    lines = []
+    for index, (prior, joint) in enumerate(zip(table.priors, table.joints, strict=True)):
+        counts = {"cases": cases(prior), "both": cases(joint)}
+        cause = write.event(table.causes[index])
+        line = write.say("count-cause", cause=cause, evidence=evidence, **counts)
+        lines.append(tag("li", line, _role(table, index)))
     asked = table.total if table.asked is None else table.joints[table.asked]
     ending = write.say("count-evidence", total=cases(table.total), evidence=evidence)
     if table.asked is not None:

@@ -17,7 +17,6 @@ from grader.events.page.pictures import pictures
 from grader.events.solution import Solution
 from grader.events.solving import Problem
 from grader.events.steps.step import Step
-from grader.events.steps.writer import prefers_decimals
 from grader.messages import Language, word
 
 _MOST_FURTHER = 4
@@ -26,22 +25,15 @@ _MOST_FURTHER = 4
 def solve(facts: str, question: str, lang: Language) -> dict[str, object]:
     """What the page asks for. `line` is where the text is unreadable, with 0 for the question."""
     problem = Problem(facts, question)
-    found, rules = problem.solution, problem.rules
-    write = Markup(lang, decimal=rules is not None and prefers_decimals(rules.world))
+    found, rules, asked = problem.solution, problem.rules, problem.question
+    write = Markup(lang, decimal=rules is not None and rules.world.prefers_decimals)
     details = []
-    if found.steps:
-        steps = "".join(_step(step, write) for step in found.steps)
-        details.append(
-            tag("section", tag("h2", write.say("steps")) + tag("ol", steps, "g-derivation"))
-        )
-    with suppress(Refusal):
-        if (
-            found.steps
-            and rules
-            and problem.question
-            and (table := causes_of(rules, problem.question))
-        ):
-            details += [*pictures(table, write), _further(table, problem.question, write)]
+    if found.steps and rules and asked:
+        steps = tag("ol", "".join(_step(step, write) for step in found.steps), "g-derivation")
+        details.append(tag("section", tag("h2", write.say("steps")) + steps))
+        with suppress(Refusal):
+            if table := causes_of(rules, asked):
+                details += [*pictures(table, write), _further(table, asked, write)]
     return {
         "status": found.status,
         "outcome": _outcome(found, write),
@@ -79,9 +71,11 @@ def _offers(found: Solution, write: Markup) -> Iterator[str]:
         fact = word("events.partition-fact", write.lang, cases=", ".join(map(PLAIN.formula, cases)))
         facts = {fact: escaped(fact)}
     for fact, shown in facts.items():
-        yield tag(
-            "button", write.say("add", chance=shown), "g-button", type="button", data_add=fact
-        )
+        yield _button(write.say("add", chance=shown), data_add=fact)
+
+
+def _button(inner: str, **attributes: str) -> str:
+    return tag("button", inner, "g-button", type="button", **attributes)
 
 
 def _links(line: tuple[Tree, ...], nearly: Tree | None, write: Markup) -> str:
@@ -117,14 +111,7 @@ def _further(table: Causes, question: Tree, write: Markup) -> str:
     chances += [Chance(cause, evidence) for cause in table.causes]
     others = (each for each in dict.fromkeys(chances) if Name(each) != question)
     buttons = "".join(
-        tag(
-            "button",
-            write.formula(Name(each)),
-            "g-button",
-            type="button",
-            data_ask=each,
-            aria_label=each,
-        )
+        _button(write.formula(Name(each)), data_ask=each, aria_label=each)
         for each in islice(others, _MOST_FURTHER)
     )
     return tag(

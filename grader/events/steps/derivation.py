@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations, islice
 from typing import TypeAlias
@@ -22,12 +23,12 @@ from grader.events.algebra.polynomials import Ratio
 from grader.events.algebra.space import members
 from grader.events.notation.chance import Chance, chances_in
 from grader.events.notation.event import named
-from grader.events.notation.writing import PLAIN
+from grader.events.notation.writing import PLAIN, nearly
 from grader.events.steps.odds import by_odds
 from grader.events.steps.rules import Relation, Rules
 from grader.events.steps.search import Plan, Search
 from grader.events.steps.step import Step
-from grader.events.steps.writer import FalseStep, Writer, nearly, prefers_decimals, value_tree
+from grader.events.steps.writer import FalseStep, Writer, line_of
 
 _MOST_RETRIES = 30
 _MOST_EFFORT = 150_000
@@ -77,7 +78,6 @@ class Derivation:
         """`plans` are those of the same facts with other numbers. This one's is added to them."""
         self.world, self.goal, self.value = rules.world, goal, value
         self.plans = {} if plans is None else plans
-        self.decimal = prefers_decimals(self.world)
         self.search = Search(rules, goal)
         self.known = [each for name in earlier for each in self._as_known(name)]
 
@@ -87,10 +87,7 @@ class Derivation:
         except Refusal:
             return
         if value is not None:
-            yield Relation("earlier", Name(name), value_tree(value, decimal=self.decimal))
-
-    def _reaches(self, plan: Plan, *trees: Tree) -> bool:
-        return all(self.search.quantity(name) in plan for name in self.search.names_in(*trees))
+            yield Relation("earlier", Name(name), self.world.shown(value))
 
     def direct(self) -> tuple[Plan, list[Step]] | None:
         """A plan that needs no equation to be solved, and its steps."""
@@ -123,7 +120,7 @@ class Derivation:
     def _searched(self) -> tuple[Plan, list[Step]] | None:
         while self.search.widen():
             plan = self.search.plan(self.known, until=[self.goal])
-            if self._reaches(plan, self.goal):
+            if self.search.needed(self.goal) <= plan.keys():
                 if len(self.search.expanded) < _SMALL and not self._is_usual(plan):
                     self.search.widen()
                 if writer := self._finished(self.known):
@@ -133,7 +130,7 @@ class Derivation:
 
     def _is_usual(self, plan: Plan) -> bool:
         """Whether it takes only the commonest rules, so that no neater plan need be looked for."""
-        ends = (plan[self.search.quantity(name)] for name in self.search.names_in(self.goal))
+        ends = (plan[quantity] for quantity in self.search.needed(self.goal))
         ways = (plan[quantity] for end in ends for quantity in end.costs)
         return all(way.relation.rule in _USUAL and not way.is_turned for way in ways)
 
@@ -146,8 +143,7 @@ class Derivation:
             found = [*[steps] * bool(steps), *islice(self._with_letters(), 3)]
             steps = min(found, key=_clumsiness) if found else self._from_table()
         steps = _merged(_early(steps))
-        last = steps[-1]
-        return [*steps[:-1], Step(last.rule, last.lines, last.about, nearly(self.value))]
+        return [*steps[:-1], replace(steps[-1], nearly=nearly(self.value))]
 
     def _steps_to(self, goal: Tree, value: Scalar) -> list[Step]:
         direct = Derivation(self.search.rules, goal, value).direct()
@@ -166,7 +162,7 @@ class Derivation:
         letters = [PLAIN.formula(each.right) for each in known if each.rule == "unknown"]
         for _ in range(_MOST_RETRIES):
             plan = self.search.plan(known, without, trees)
-            if not self._reaches(plan, *trees):
+            if self.search.needed(*trees) - plan.keys():
                 break
             writer = Writer(self.search, plan, letters)
             try:
@@ -189,7 +185,7 @@ class Derivation:
         if value.constant is None or value.constant != self.value:
             return False
         if not isinstance(self.goal, Name) or not (writer.steps or writer.givens):
-            line = writer.line(self.goal, numbers, writer.result(value, numbers))
+            line = line_of(self.goal, numbers, writer.result(value, numbers))
             writer.steps.append(Step("result", (line,)))
         return True
 
@@ -205,11 +201,8 @@ class Derivation:
 
         def unknown(names: Sequence[str]) -> list[str]:
             first = {self.search.quantity(name): name for name in reversed(names)}
-            return [
-                n
-                for n in dict.fromkeys(names)
-                if n in first.values() and self.search.quantity(n) not in plan
-            ]
+            wanted = {name for quantity, name in first.items() if quantity not in plan}
+            return [name for name in dict.fromkeys(names) if name in wanted]
 
         singles = unknown([*self.world.unknowns, *asked, *plain, *stated, *others])[:_MOST_GUESSES]
         base = unknown(self.world.unknowns) if len(self.world.unknowns) > 1 else unknown(plain)
@@ -233,14 +226,11 @@ class Derivation:
             lines = tuple((Name(n), Name(s)) for n, s in zip(names, letters, strict=True))
             known = [*(Relation("unknown", *line) for line in lines), *self.known]
             naming = tuple(line for line in lines if line[0] != line[1])
-            if writers := self._cancelling(known) or self._solving(lines, known):
+            # The letters may drop out of the result, and then need not be found.
+            cancelled = self._finished(known)
+            if writers := [cancelled] if cancelled else self._solving(lines, known):
                 writers[0].steps[:0] = [Step("unknown", naming)] * bool(naming)
                 yield self._with_givens(*writers)
-
-    def _cancelling(self, known: list[Relation]) -> list[Writer]:
-        """The letters may drop out of the result, and then need not be found."""
-        writer = self._finished(known)
-        return [writer] if writer else []
 
     def _solving(self, lines: Sequence[tuple[Name, Name]], known: list[Relation]) -> list[Writer]:
         """Work some facts out in the letters, so that each gives an equation."""
@@ -254,9 +244,8 @@ class Derivation:
             if not written:
                 continue
             writer, sides = written
-            pairs = [
-                (left, right) for (left, _), (right, _) in zip(sides[::2], sides[1::2], strict=True)
-            ]
+            values = [value for value, _ in sides]
+            pairs = list(zip(values[::2], values[1::2], strict=True))
             if all(left.plus(right, -1).top for left, right in pairs):
                 spent = trial
             if len(spent) == len(lines):
@@ -264,7 +253,7 @@ class Derivation:
                     equation = each[1:3], tuple(map(writer.tree, pair))
                     writer.steps.append(Step("equation", equation))
                 solved = (
-                    writer.line(*line, each.right) for line, each in zip(lines, found, strict=True)
+                    line_of(*line, each.right) for line, each in zip(lines, found, strict=True)
                 )
                 writer.steps.append(Step("solution", tuple(solved)))
                 if self.goal == lines[-1][0]:
@@ -273,15 +262,11 @@ class Derivation:
         return []
 
     def _from_table(self) -> list[Step]:
-        space, result = self.world.space, value_tree(self.value, decimal=self.decimal)
+        space, result = self.world.space, self.world.shown(self.value)
         if len(space.cells) <= _MOST_ROWS:
             cells = [Chance(space.event_of(index)) for index in range(len(space.cells))]
-            values = [self.world.value(cell) for cell in cells]
-            trees = {
-                index: value_tree(value, decimal=self.decimal)
-                for index, value in enumerate(values)
-                if value is not None
-            }
+            values = enumerate(map(self.world.value, cells))
+            trees = {at: self.world.shown(value) for at, value in values if value is not None}
             sums: dict[str, Tree] = {}
             for chance in chances_in(self.goal):
                 both, given = (list(members(mask)) for mask in space.key(chance))
@@ -291,7 +276,7 @@ class Derivation:
                     sums[chance] = quotient(top, bottom[0]) if bottom else top
             if sums and sums.keys() == set(self.search.names_in(self.goal)):
                 table = tuple((Name(cells[index]), tree) for index, tree in trees.items())
-                line = Writer(self.search, {}).line(self.goal, substitute(self.goal, sums), result)
+                line = line_of(self.goal, substitute(self.goal, sums), result)
                 return [Step("combinations", table), Step("from-table", (line,))]
         return [Step("elimination", ((self.goal, result),))]
 

@@ -11,7 +11,7 @@ from grader.answers.tree import Apply, Name, Tree, literal, multiplied, quotient
 from grader.events.algebra.cases import Group
 from grader.events.algebra.world import World
 from grader.events.notation.chance import Chance, chances_in
-from grader.events.notation.claims import Disjoint, Never
+from grader.events.notation.claims import Disjoint, Never, sides_of
 from grader.events.notation.event import (
     CERTAIN,
     Event,
@@ -50,7 +50,7 @@ class Rules:
         self.world = world
         self.space = space = world.space
         self.mask = space.mask
-        self.stated = chances_in(*(side for each in world.comparisons for side in each[::2]))
+        self.stated = chances_in(*sides_of(world.claims))
         self.families = [claim.events for claim in world.claims if isinstance(claim, Disjoint)]
         self._named = {self.mask(named(name)): named(name) for name in reversed(space.names)}
         self._about: dict[Chance, list[Relation]] = {}
@@ -109,11 +109,8 @@ class Rules:
     def zeros(self) -> list[Chance]:
         """The probabilities that are stated to be 0, or whose complements are stated to be 1."""
         values = {chance: self.world.value(chance) for chance in self.stated}
-        return [
-            chance if value == 0 else Chance(negated(chance.event), chance.given)
-            for chance, value in values.items()
-            if value in (0, 1)
-        ]
+        sure = [(chance, value) for chance, value in values.items() if value in (0, 1)]
+        return [chance.opposite if value else chance for chance, value in sure]
 
     def _complement(self, left: Name, event: Event, given: list[Event]) -> Iterator[Relation]:
         opposite = self.opposite(event)
@@ -157,7 +154,7 @@ class Rules:
 
     def _simplest(self, parts: list[Event]) -> list[Event]:
         """The same intersection, less what adds nothing: AB for B(A∪B'), and A for A(A∪B)."""
-        whole = self.mask(Event("both", tuple(parts)))
+        whole = self.space.common(parts)
         unions = [part for part in parts if part.kind == "either"]
         shorter = [
             joined("either", [term for term in part.parts if self.mask(term) & whole] or [part])
@@ -222,7 +219,7 @@ class Rules:
 
         def of(events: Iterable[Event]) -> list[Tree]:
             together = [*shared, *(each for event in events for each in factors(event))]
-            return [self.p(together, given)] if self._can_meet(together + given) else []
+            return [self.p(together, given)] if self.space.common(together + given) else []
 
         terms = union.parts
         singles = [name for term in terms for name in of([term])]
@@ -240,34 +237,29 @@ class Rules:
                 pieces = of([first]) + of([second, self.opposite(first)])
                 yield Relation("split", left, total(pieces), 1.3)
 
-    def _can_meet(self, events: list[Event]) -> bool:
-        return bool(self.mask(Event("both", tuple(events))))
-
     def _independence(
         self, left: Name, parts: list[Event], given: list[Event]
     ) -> Iterator[Relation]:
-        whole = self.mask(Event("both", tuple(given)))
+        whole = self.space.common(given)
         for group in self.world.groups:
             if whole & ~group.given:
                 continue
             kept = [each for each in given if not group.given & ~self.mask(each)]
             dropped = [each for each in given if each not in kept]
-            if self.mask(Event("both", tuple(kept))) != group.given:
+            if self.space.common(kept) != group.given:
                 continue
             if dropped:
                 if self._are_apart([parts, dropped], group):
                     yield Relation("independence", left, self.p(parts, kept), 0.6)
             elif len(parts) > 1 and self._are_apart([[part] for part in parts], group):
-                yield Relation(
-                    "independence", left, multiplied([self.p([p], given) for p in parts]), 0.8
-                )
+                singles = [self.p([part], given) for part in parts]
+                yield Relation("independence", left, multiplied(singles), 0.8)
             else:
                 for part in parts if len(parts) > 2 else ():
                     sides = [[part], [each for each in parts if each != part]]
                     if self._are_apart(sides, group):
-                        yield Relation(
-                            "independence", left, multiplied([self.p(s, given) for s in sides])
-                        )
+                        both = multiplied([self.p(side, given) for side in sides])
+                        yield Relation("independence", left, both)
 
     def _are_apart(self, sides: list[list[Event]], group: Group) -> bool:
         """Whether each side is made from members of the group that no other side uses."""
@@ -295,7 +287,7 @@ class Rules:
         if 0 < len(hidden) <= _MOST_HIDDEN:
             states = product(*((named(name), negated(named(name))) for name in hidden))
             joints = [[*parts, *state] for state in states]
-            terms = [self.p(joint) for joint in joints if self._can_meet(joint)]
+            terms = [self.p(joint) for joint in joints if self.space.common(joint)]
             yield Relation("enumeration", left, total(terms), 1.5, turns=False)
 
     def _ancestors(self, names: list[str]) -> list[str]:
@@ -303,9 +295,8 @@ class Rules:
         found = list(dict.fromkeys(names))
         for name in found:
             for stated in self._stated_about(named(name)):
-                found += [
-                    each for each in dict.fromkeys(names_of(stated.given)) if each not in found
-                ]
+                parents = dict.fromkeys(names_of(stated.given))
+                found += [each for each in parents if each not in found]
         return [name for name in found if name not in names]
 
     def partitions(self, chance: Chance) -> Iterator[list[Event]]:
@@ -322,17 +313,12 @@ class Rules:
             if name not in chance.names
             if name not in listed or self.mask(negated(named(name))) in conditions
         ]
-        seen = []
+        seen, own = [], set(factors(chance.event))
         for family in [tuple(conditions.values()), *self.families, *pairs]:
             cases = [case for case in family if self.mask(case) & both]
             masks = sorted(map(self.mask, cases))
             is_disjoint = sum(masks) == reduce(or_, masks, 0)
-            if (
-                cases
-                and masks not in seen
-                and is_disjoint
-                and not set(cases) & set(factors(chance.event))
-            ):
+            if cases and masks not in seen and is_disjoint and own.isdisjoint(cases):
                 seen.append(masks)
                 if self._cover(cases, joined("both", [chance.event, chance.given])):
                     yield cases

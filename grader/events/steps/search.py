@@ -69,9 +69,7 @@ def shape(name: str) -> object:
     """What two spellings share if a reader sees at once that they are the same."""
     if not isinstance(name, Chance):
         return name
-    return frozenset(map(_unordered, factors(name.event))), frozenset(
-        map(_unordered, factors(name.given))
-    )
+    return tuple(frozenset(map(_unordered, factors(side))) for side in (name.event, name.given))
 
 
 def _unordered(event: Event) -> object:
@@ -111,6 +109,10 @@ class Search:
         unknowns = self.rules.world.unknowns
         names = (name for tree in trees for name in leaves(tree))
         return [name for name in names if isinstance(name, Chance) or name in unknowns]
+
+    def needed(self, *trees: Tree) -> set[Quantity]:
+        """What a plan must reach for the formulas to be worked out."""
+        return set(map(self.quantity, self.names_in(*trees)))
 
     def _add(self, relation: Relation) -> None:
         trees = filter(None, (relation.left, relation.right, relation.because))
@@ -157,7 +159,7 @@ class Search:
 
         It stops early once it has reached all that the formulas of `until` need.
         """
-        wanted = set(map(self.quantity, self.names_in(*until)))
+        wanted = self.needed(*until)
         self.effort += len(self._relations)
         plan: Plan = {}
         order = count()

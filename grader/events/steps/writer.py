@@ -18,9 +18,8 @@ from grader.answers.tree import (
 )
 from grader.events.algebra.linear import ONE, Scalar
 from grader.events.algebra.polynomials import Polynomial, Ratio, ratio_of
-from grader.events.algebra.world import World
 from grader.events.notation.chance import Chance, leaves
-from grader.events.notation.writing import PLAIN, number, rounded
+from grader.events.notation.writing import PLAIN
 from grader.events.steps.rules import Relation
 from grader.events.steps.search import Plan, Quantity, Search, Way, shape
 from grader.events.steps.step import Step
@@ -36,25 +35,9 @@ class FalseStep(Exception):
         self.way = way
 
 
-def value_tree(value: Scalar, *, decimal: bool) -> Tree:
-    """A value as a formula."""
-    tree: Tree = number(value, decimal=decimal) if isinstance(value, Fraction) else value.tree()
-    return tree
-
-
-def nearly(value: Scalar) -> Number | None:
-    """The value as a short decimal, unless that is exact or it holds letters."""
-    exact = value if isinstance(value, Fraction) else value.approximation
-    if exact is None or exact.denominator == 1:
-        return None
-    near = rounded(exact)
-    return None if near.value == exact else near
-
-
-def prefers_decimals(world: World) -> bool:
-    """Whether the facts are written with decimals, and not with fractions only."""
-    nodes = (node for each in world.comparisons for side in each[::2] for node in walk(side))
-    return any(isinstance(node, Number) and node.places > 0 for node in nodes)
+def line_of(*links: Tree) -> tuple[Tree, ...]:
+    """The links, less any that reads like the one before."""
+    return tuple({PLAIN.formula(link): link for link in links}.values())
 
 
 class Writer:
@@ -62,7 +45,6 @@ class Writer:
 
     def __init__(self, search: Search, plan: Plan, letters: Sequence[str] = ()) -> None:
         self.world, self.search = search.rules.world, search
-        self.decimal = prefers_decimals(self.world)
         self.plan, self.letters = plan, letters
         self.values: dict[Quantity, Ratio] = {}
         self.shown: dict[Quantity, Tree] = {}
@@ -105,7 +87,7 @@ class Writer:
         except Refusal:
             raise FalseStep(way) from None
         result = self.result(value, numbers)
-        line = self.line(Name(way.name), formula, numbers, result)
+        line = line_of(Name(way.name), formula, numbers, result)
         if relation.rule == "given" and not self.search.names_in(formula):
             self.givens[relation] = (
                 line[::2] if isinstance(formula, Number) and len(line) > 2 else line
@@ -114,11 +96,10 @@ class Writer:
             if relation.because:
                 self.work(relation.because)
             law = ((relation.left, relation.right),) * (way.is_turned and len(line) > 3)
-            is_stated = isinstance(formula, Name) and formula.text in self.letters
-            rule = "fact" if relation.rule == "given" else relation.rule
-            if is_stated:
+            if isinstance(formula, Name) and formula.text in self.letters:
                 self.givens[relation] = line
             else:
+                rule = "fact" if relation.rule == "given" else relation.rule
                 self.steps.append(Step(rule, (*law, line), relation.because))
         return value, result
 
@@ -144,14 +125,10 @@ class Writer:
         if not is_sound:
             raise FalseStep(way)
 
-    def line(self, *links: Tree) -> tuple[Tree, ...]:
-        """The links, less any that reads like the one before."""
-        return tuple({PLAIN.formula(link): link for link in links}.values())
-
     def tree(self, value: Ratio) -> Tree:
         """A value as a formula."""
         if (constant := value.constant) is not None:
-            return value_tree(constant, decimal=self.decimal)
+            return self.world.shown(constant)
         top, bottom = map(self._polynomial, value)
         return top if value.bottom == {(): ONE} else quotient(top, bottom)
 
@@ -161,7 +138,7 @@ class Writer:
         for term in order[::-1] if _is_negative(polynomial[order[0]]) else order:
             is_negative = _is_negative(polynomial[term])
             size = -polynomial[term] if is_negative else polynomial[term]
-            factor, below = value_tree(size, decimal=self.decimal), []
+            factor, below = self.world.shown(size), []
             if term and isinstance(factor, Number) and "/" in factor.text:
                 factor, below = (
                     literal(size.numerator),

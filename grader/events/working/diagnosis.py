@@ -79,14 +79,14 @@ class Diagnosis:
         ]
         conditionals = [(each, holed) for each, holed in written if each.given != CERTAIN]
         for chance, holed in conditionals:
-            if self._is_true_with(holed, Name(Chance(chance.given, chance.event))):
+            if self._is_true_with(holed, Name(chance.converse)):
                 yield "reversed-conditional"
-        joints = {str(each): _joint(each) for each, _ in conditionals}
+        joints = {str(each): Name(each.joint) for each, _ in conditionals}
         if self._is_true(substitute(self.link, joints)) or any(
-            self._is_true_with(holed, _joint(chance)) for chance, holed in conditionals
+            self._is_true_with(holed, Name(chance.joint)) for chance, holed in conditionals
         ):
             yield "missing-weight"
-        flipped = {str(each): Name(Chance(each.given, each.event)) for each, _ in conditionals}
+        flipped = {str(each): Name(each.converse) for each, _ in conditionals}
         if self._is_true(substitute(self.link, flipped)):
             yield "reversed-conditional"
         if self.asked and self._is_true(quotient(self.link, Name(Chance(self.asked.given)))):
@@ -102,11 +102,8 @@ class Diagnosis:
                 if is_new and self._is_true_with(holed, Name(fuller)):
                     yield "assumed-independence"
         for chance, holed in written:
-            others = (
-                Chance(negated(chance.event), chance.given),
-                Chance(chance.event, negated(chance.given)),
-                Chance(negated(chance.event), negated(chance.given)),
-            )
+            otherwise = Chance(chance.event, negated(chance.given))
+            others = chance.opposite, otherwise, otherwise.opposite
             if any(self._is_true_with(holed, Name(other)) for other in others):
                 yield "wrong-event"
 
@@ -124,7 +121,7 @@ class Diagnosis:
     def _mistaken(self, asked: Chance) -> Iterator[tuple[str, Tree]]:
         model = self.values.model
         if asked.given != CERTAIN:
-            yield "reversed-conditional", Name(Chance(asked.given, asked.event))
+            yield "reversed-conditional", Name(asked.converse)
         for name, formula in model.mistakes(asked):
             with suppress(BadKey):
                 if name in _MISTAKES:
@@ -135,7 +132,7 @@ class Diagnosis:
                 if joint != table.total:
                     share = table.joints[table.asked or 0] / (table.total - joint)
                     yield "missing-branch", literal(share)
-        yield "wrong-event", Name(Chance(negated(asked.event), asked.given))
+        yield "wrong-event", Name(asked.opposite)
         parts = [Name(Chance(part, asked.given)) for part in _parts(asked.event)]
         if len(parts) > 1 and asked.event.kind == "either":
             yield "assumed-disjoint", total(parts)
@@ -161,10 +158,6 @@ class Diagnosis:
                     yield "wrong-number"
         if len(needed) > 1 and _outline(self.link) == _outline(self.before):
             yield "wrong-number"
-
-
-def _joint(chance: Chance) -> Name:
-    return Name(Chance(joined("both", [chance.given, chance.event])))
 
 
 def _parts(event: Event) -> list[Event]:

@@ -24,7 +24,7 @@ from grader.answers.tree import (
 )
 from grader.answers.verdict import FalseLink
 from grader.events.model import Model
-from grader.events.notation.chance import Chance, as_chance, chances_in, leaves
+from grader.events.notation.chance import as_chance, chances_in, leaves
 from grader.events.solving import as_lines
 from grader.events.working.diagnosis import Diagnosis
 from grader.events.working.values import Values
@@ -119,7 +119,7 @@ class _Working:
         """
         if not start or not (chance := as_chance(start)) or self._is_key(start):
             return False
-        is_reversed = self._is_key(Name(Chance(chance.given, chance.event)))
+        is_reversed = self._is_key(Name(chance.converse))
         is_trivial = not self.values.quantity(start) or self.values.of(start) in (0, 1)
         return is_trivial or (self.is_right and not is_reversed)
 

@@ -11,11 +11,10 @@ from grader.answers.evaluate.rounding import lone_decimal, units_of
 from grader.answers.evaluate.variables import Variables
 from grader.answers.limits import Refusal
 from grader.answers.prove.comparing import PartlyUndefined, equal
-from grader.answers.tree import Apply, Name, Number, Tree, literal, replaced, substitute, walk
+from grader.answers.tree import Apply, Name, Number, Tree, literal, replaced, walk
 from grader.events.model import Model
-from grader.events.notation.chance import Chance, chances_in
-from grader.events.notation.event import joined, named, negated
-from grader.events.steps.writer import value_tree
+from grader.events.notation.chance import Chance, events_in
+from grader.events.notation.event import named, negated
 
 _MOST_TRIES = 64
 _MOST_PAIRS = 40  # Of events, whose probabilities a student may have worked out on the way.
@@ -33,18 +32,14 @@ class Values:
         """The link with its P(…) read. None if it speaks of events that the exercise has not."""
         with suppress(Refusal):
             tree = self.model.reader.with_chances(tree)
-            names = {name for chance in chances_in(tree) for name in chance.names}
-            return tree if names <= set(self.model.world.space.names) else None
+            return tree if set(events_in(tree)) <= set(self.model.world.space.names) else None
         return None
 
     def quantity(self, tree: Tree) -> Quantity | None:
         """The formula with its probabilities put in, if the facts fix them and it has a value."""
-        values = {str(each): self.model.world.value(each) for each in chances_in(tree)}
-        if any(value is None for value in values.values()):
-            return None
-        trees = {name: value_tree(value, decimal=False) for name, value in values.items()}
-        with suppress(Refusal):
-            return Quantity(substitute(tree, trees), self.variables, _SHARERS)
+        if filled := self.model.in_numbers(tree):
+            with suppress(Refusal):
+                return Quantity(filled, self.variables, _SHARERS)
         return None
 
     def of(self, tree: Tree) -> Fraction | None:
@@ -65,8 +60,8 @@ class Values:
     def usual(self) -> dict[Chance, Fraction]:
         """The probabilities that a solution is likely to use, the stated ones first."""
         stated = self.model.rules.stated
-        chances = [*stated, *(Chance(negated(each.event), each.given) for each in stated)]
-        chances += [Chance(joined("both", [each.given, each.event])) for each in chances]
+        chances = [*stated, *(each.opposite for each in stated)]
+        chances += [each.joint for each in chances]
         events = [named(name) for name in self.model.world.space.names]
         events += map(negated, list(events))
         chances += map(Chance, events)
