@@ -14,7 +14,7 @@ from unicodedata import east_asian_width
 Number = Any  # An int, float, Fraction, Decimal, text or sympy expression.
 Exact = Any  # A Fraction or a sympy expression; sympy has no type annotations.
 
-_FLOAT_NOISE = Fraction(1, 10**12)
+FLOAT_NOISE = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ def _priors(numbers: Iterable[Number]) -> list[Exact]:
     if not priors:
         raise ValueError("there must be at least one cause")
     # The floats 0.7 and 1 - 0.7 sum to just over 1, though 1 was meant.
-    slack = _FLOAT_NOISE if any(isinstance(number, float) for number in given) else 0
+    slack = FLOAT_NOISE if any(isinstance(number, float) for number in given) else 0
     # Less than 1 is fine: the causes need only cover the evidence.
     if _is_negative(1 + slack - sum(priors)):
         raise ValueError(f"the priors sum to {sum(priors)}, which is more than 1")

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from grader.figures.controls.explorers import EXPLORERS
-from grader.figures.controls.settings import Control, Names, Typed
+from grader.figures.controls.settings import Control, Names, Typed, initial
 from grader.figures.drawing import inputs
 from grader.figures.drawing.canvas import Figure
 from grader.figures.drawing.labels import Wording
@@ -57,11 +57,10 @@ def controls(
 
 
 def _texts(name: str, settings: Mapping[str, str], say: Wording) -> dict[str, str]:
-    inputs.option("figure", name, NAMES)
-    kinds = EXPLORERS[name].settings
+    kinds = EXPLORERS[inputs.option("figure", name, NAMES)].settings
     for key in settings:
         inputs.option(name, key, kinds)
-    return {key: str(settings.get(key, kind.initial(say))) for key, kind in kinds.items()}
+    return {key: str(settings.get(key, initial(kind, say))) for key, kind in kinds.items()}
 
 
 def _values(name: str, texts: Mapping[str, str]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from math import isfinite
 
 from grader.bayes import Number
 from grader.figures.drawing import inputs
-from grader.figures.drawing.axes import Axis, Graph, Scale, round_axis, steps
+from grader.figures.drawing.axes import Graph, Scale, round_axis, steps
 from grader.figures.drawing.canvas import ROW, WIDTH, Canvas, Figure, Point, text_width
 from grader.figures.drawing.labels import Wording, decimal
 from grader.figures.drawing.style import AXIS, HYPOTHESES, SECOND
@@ -60,13 +60,8 @@ def line(
         if legend:
             canvas.row(graph.y.start + 56 + ROW * index, name, key=look.pen)
         if finite := [height for _, height in curve if isfinite(height)]:
-            marks = {
-                "first": finite[0],
-                "last": finite[-1],
-                "low": min(finite),
-                "high": max(finite),
-            }
-            numerals = {mark: decimal(value) for mark, value in marks.items()}
+            ends = {"first": finite[0], "last": finite[-1], "low": min(finite), "high": max(finite)}
+            numerals = {end: decimal(value) for end, value in ends.items()}
             facts.append(say("line-series", name=name or y_label or "y", **numerals))
     about = say("line-about", **span, facts=say.join(facts))
     return _described(canvas, title, about)
@@ -136,13 +131,11 @@ def _axes(
     low, high, whole = min(xs), max(xs), all(place == int(place) for place in xs)
     spare = (high - low) * margin
     x_axis = round_axis(low - spare, high + spare, str(x_label), whole=whole)
-    graph = Graph(canvas, x_axis, _padded(min(ys), max(ys), str(y_label)), top + 30, top + 208)
+    least, most = min(ys), max(ys)
+    room = (most - least) * 0.04
+    y_axis = round_axis(least - room * (least != 0), most + room, str(y_label))
+    graph = Graph(canvas, x_axis, y_axis, top + 30, top + 208)
     return graph, {"low": decimal(low), "high": decimal(high)}
-
-
-def _padded(low: float, high: float, title: str) -> Axis:
-    margin = (high - low) * 0.04
-    return round_axis(low - margin * (low != 0), high + margin, title)
 
 
 def bar(

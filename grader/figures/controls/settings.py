@@ -44,9 +44,6 @@ class Range(NamedTuple):
     label: str
     percent: bool = False
 
-    def initial(self, say: Wording) -> str:
-        return self.default
-
     def read(self, name: str, text: str) -> Fraction:
         return inputs.number(name, text, self.stops[0], self.stops[-1])
 
@@ -66,12 +63,8 @@ class Choice(NamedTuple):
     options: Sequence[str]
     label: str
 
-    def initial(self, say: Wording) -> str:
-        return self.default
-
     def read(self, name: str, text: str) -> str:
-        inputs.option(name, text, self.options)
-        return text
+        return inputs.option(name, text, self.options)
 
     def controls(self, name: str, text: str, label: str, say: Wording) -> list[Control]:
         options = tuple(
@@ -83,13 +76,10 @@ class Choice(NamedTuple):
 
 class Switch(NamedTuple):
     label: str
-
-    def initial(self, say: Wording) -> str:
-        return "no"
+    default: str = "no"
 
     def read(self, name: str, text: str) -> bool:
-        inputs.option(name, text, ["yes", "no"])
-        return text == "yes"
+        return inputs.option(name, text, ["yes", "no"]) == "yes"
 
     def controls(self, name: str, text: str, label: str, say: Wording) -> list[Control]:
         return [Control("checkbox", name, label, text)]
@@ -102,9 +92,6 @@ class Typed(NamedTuple):
     label: str
     longest: int = _LONGEST_TEXT
     buttons: Mapping[str, Callable[[SimpleNamespace], str]] = {}
-
-    def initial(self, say: Wording) -> str:
-        return say(self.default)
 
     def read(self, name: str, text: str) -> str:
         if len(text) > self.longest:
@@ -122,9 +109,6 @@ class Names(NamedTuple):
     default: str
     label: str = "none"
 
-    def initial(self, say: Wording) -> str:
-        return say(self.default)
-
     def read(self, name: str, text: str) -> str | list[str]:
         names = [part.strip() for part in text.replace("，", ",").split(",")]
         return names if len(names) > 1 else names[0]
@@ -134,3 +118,8 @@ class Names(NamedTuple):
 
 
 Setting = Range | Choice | Switch | Typed | Names
+
+
+def initial(setting: Setting, say: Wording) -> str:
+    """The text of a setting that the page leaves out."""
+    return say(setting.default) if isinstance(setting, Typed | Names) else setting.default

@@ -53,14 +53,11 @@ def beta_update(
     for index, pen in ((0, PRIOR), (2, POSTERIOR), (1, LIKELIHOOD)):
         graph.curve(curves[index], pen)
 
-    def estimate(value: Fraction | None) -> str:
-        return say("undefined") if value is None else decimal(value, 3)
-
     rows = [
         (f"{say('prior')} {prior}", "", PRIOR),
-        (say("coin-likelihood"), f"MLE {estimate(likelihood.mode)}", LIKELIHOOD),
-        (f"{say('posterior')} {posterior}", f"MAP {estimate(posterior.mode)}", POSTERIOR),
-        (say("coin-next"), estimate(posterior.mean), None),
+        (say("coin-likelihood"), f"MLE {say.decimal(likelihood.mode, 3)}", LIKELIHOOD),
+        (f"{say('posterior')} {posterior}", f"MAP {say.decimal(posterior.mode, 3)}", POSTERIOR),
+        (say("coin-next"), decimal(posterior.mean, 3), None),
     ]
     facts = say.join(canvas.results(262, rows, bold=3))
     return canvas.figure(say("coin-about", heads=heads, tails=tails, facts=facts))

@@ -148,9 +148,7 @@ def ppv_curve(
         (say("npv"), say.percent(npv), SECOND.pen),
         (say(f"ppv-even-{against}"), say("never") if even is None else percent(even), None),
     ]
-    for index, (label, value, key) in enumerate(rows):
-        canvas.row(272 + 22 * index, label, value, key=key, bold=not index)
-    facts = say.join(f"{label}: {value}" for label, value, _ in rows)
+    facts = say.join(canvas.results(272, rows, bold=0))
     return canvas.figure(
         say("ppv-about", prior=percent(prior), hit=percent(hit), alarm=percent(alarm), facts=facts)
     )

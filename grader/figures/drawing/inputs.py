@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from math import inf, isfinite
-from typing import Any
+from typing import Any, TypeVar
 
 from grader import bayes
 from grader.bayes import Number
 from grader.figures.drawing.style import HYPOTHESES
 from grader.messages import UserError
 
+Chosen = TypeVar("Chosen")
+
 LARGEST = 10**9
-_FLOAT_NOISE = Fraction(1, 10**12)
 
 
 def number(name: str, value: Number, low: float = -LARGEST, high: float = LARGEST) -> Fraction:
@@ -68,10 +69,11 @@ def probabilities(name: str, values: Iterable[Number], fewest: int, most: int) -
     return [probability(name, value) for value in listed(name, values, fewest, most)]
 
 
-def option(name: str, value: object, options: Iterable[object]) -> None:
+def option(name: str, value: Chosen, options: Iterable[object]) -> Chosen:
     if value not in (options := list(options)):
         listing = ", ".join(map(str, options))
         raise UserError("figures.not-an-option", name=name, value=_quoted(value), options=listing)
+    return value
 
 
 def causes(
@@ -80,7 +82,7 @@ def causes(
     """Priors that sum to at most 1, and a likelihood for each."""
     shares = probabilities("priors", priors, 1, len(HYPOTHESES))
     total = sum(shares, Fraction())
-    if abs(total - 1) < _FLOAT_NOISE:
+    if abs(total - 1) < bayes.FLOAT_NOISE:
         shares = [share / total for share in shares]
     elif total > 1:
         raise UserError("figures.priors-over-one", total=float(total))

@@ -81,8 +81,7 @@ class Wording:
     """The figures' messages in one language."""
 
     def __init__(self, lang: Language | None) -> None:
-        option("lang", lang or default_language(), LANGUAGES)
-        self.lang = lang or default_language()
+        self.lang: Language = option("lang", lang or default_language(), LANGUAGES)
 
     def __call__(self, code: str, /, **details: object) -> str:
         return word(f"figures.{code}", self.lang, **details)
@@ -91,9 +90,9 @@ class Wording:
         """None is a probability given something impossible."""
         return self("undefined") if chance is None else percent(chance)
 
-    def decimal(self, chance: Fraction | None) -> str:
+    def decimal(self, chance: Fraction | None, digits: int = 4) -> str:
         """The same, as a decimal."""
-        return self("undefined") if chance is None else decimal(chance)
+        return self("undefined") if chance is None else decimal(chance, digits)
 
     def signed(self, log: float) -> str:
         """A logarithm, to two places."""
