@@ -31,3 +31,17 @@ def edited(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def written(request, tmp_path):
+    """Write the test module's `EXERCISE`, with one piece of text replaced and more added."""
+
+    def write(more="", old="", new=""):
+        source = request.module.EXERCISE
+        assert old in source
+        path = tmp_path / "written.toml"
+        path.write_text(source.replace(old, new, 1) + more, "utf-8")
+        return Exercise(path)
+
+    return write

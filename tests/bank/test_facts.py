@@ -4,12 +4,11 @@ import pytest
 
 from grader.bank.attempt import grade_part
 from grader.bank.audit import audit
-from grader.bank.exercise import Exercise
 from grader.bank.feedback import explain
 from grader.bank.solutions import solution_of, steps_of
 from grader.prose import to_html
 
-FACTORIES = """
+EXERCISE = """
 format = 2
 language = "zh"
 title = "两家工厂"
@@ -27,17 +26,6 @@ answer = "P(D)"
 ask = "已知它是次品，求它来自乙厂的概率。"
 answer = "P(B|D)"
 """
-
-
-@pytest.fixture
-def written(tmp_path):
-    def write(more="", old="", new=""):
-        assert old in FACTORIES
-        path = tmp_path / "factories.toml"
-        path.write_text(FACTORIES.replace(old, new, 1) + more, "utf-8")
-        return Exercise(path)
-
-    return write
 
 
 def test_the_facts_give_every_variant_s_keys(written):

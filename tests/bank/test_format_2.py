@@ -16,7 +16,7 @@ from grader.bank.solutions import solution_of, steps_of
 from grader.cli import main
 from grader.prose import to_html
 
-SMALLEST = """
+EXERCISE = """
 format = 2
 language = "zh"
 title = "摸球"
@@ -29,17 +29,6 @@ ask = "求摸到红球的概率。"
 answer = "red / (red + 3)"
 """
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
-
-
-@pytest.fixture
-def written(tmp_path):
-    def write(more="", old="", new=""):
-        assert old in SMALLEST
-        path = tmp_path / "urn.toml"
-        path.write_text(SMALLEST.replace(old, new, 1) + more, "utf-8")
-        return Exercise(path)
-
-    return write
 
 
 def faults_of(exercise):
@@ -88,7 +77,7 @@ def test_a_picture_and_a_figure_travel_with_the_text(written, tmp_path):
         ("![](gone.png)", "the picture gone.png is not in"),
         ("<img src=gone.png>", "Write it as ![what it shows](gone.png)"),
         ("![](../outside.png)", "beside the exercise"),
-        ("![](urn.toml)", "of the type"),
+        ("![](written.toml)", "of the type"),
         ("![](big.png)", "the limit is 500"),
         (r"\n::: figure unit-sqare", "unit-sqare"),
         (r"$2 \times 3$", "single quotes"),
