@@ -78,7 +78,7 @@ class Exercise:
     @cached_property
     def default(self) -> Problem:
         """The problem with the numbers under `[given]`."""
-        return _sound(*self._default_draft)[0]
+        return _sound(*self._default_draft)
 
     @cached_property
     def _default_draft(self) -> tuple[Problem, Workings]:
@@ -90,15 +90,14 @@ class Exercise:
         first = self._default_draft
         drafts = {first[0].variant: first}
         for problem, work in map(self.draft, _choices(first[1].file)):
-            drafts.setdefault(problem.variant, (problem, work))[1].file.faults.include(
-                work.file.faults
-            )
+            _, kept = drafts.setdefault(problem.variant, (problem, work))
+            kept.file.faults.include(work.file.faults)
         return list(drafts.values())
 
     @property
     def problems(self) -> list[Problem]:
         """Every variant, the default first."""
-        return [_sound(*draft)[0] for draft in self.drafts]
+        return [_sound(*draft) for draft in self.drafts]
 
     @property
     def faultless(self) -> list[Problem]:
@@ -128,12 +127,11 @@ class Exercise:
         """Whether other numbers give other keys."""
         return len(self.preferred) > 1
 
-    def work(self, numbers: Mapping[str, object]) -> tuple[Problem, Workings]:
-        """The problem with those numbers in place of the default ones."""
-        return _sound(*(self.draft(numbers) if numbers else self._default_draft))
-
     def draft(self, numbers: Mapping[str, object]) -> tuple[Problem, Workings]:
-        """The same, without the parts that have faults. `Workings.file.faults` lists those."""
+        """The problem with those numbers in place of the default ones.
+
+        Parts that have faults are left out, and `Workings.file.faults` lists those.
+        """
         file = self._file(", ".join(f"{name} = {value}" for name, value in numbers.items()))
         file.faults.include(self._faults)
         work = Workings(file)
@@ -167,10 +165,10 @@ class Exercise:
         return file
 
 
-def _sound(problem: Problem, work: Workings) -> tuple[Problem, Workings]:
+def _sound(problem: Problem, work: Workings) -> Problem:
     if faults := list(work.file.faults.found.values()):
         raise BadExercise(faults)
-    return problem, work
+    return problem
 
 
 def _work_out_givens(work: Workings, numbers: Mapping[str, object]) -> None:

@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from grader.answers import BadKey, places_needed, round_half_up, value_of
+from grader.answers import BadKey, places_needed, value_of
+from grader.answers.evaluate.rounding import units_of
 from grader.messages import default_language, word
 
 _RATIONAL = re.compile(r"-?\d+(/\d+)?")
@@ -27,7 +28,7 @@ def formatted(key: str, form: str, in_maths: bool) -> str:
 
 def decimal(value: Fraction, places: int) -> str:
     """The value rounded half up, with exactly that many places."""
-    units = int(round_half_up(value, places) * Fraction(10) ** places)
+    units = units_of(value, places)
     return f"{Decimal(f'{units}e{-places}'):f}"
 
 

@@ -57,12 +57,8 @@ def read_fields(path: Path, newest: int = 1) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         if found := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error)):
             line = text.split("\n")[int(found[2]) - 1].strip()[:60]
-            details = {
-                "line": found[2],
-                "text": "".join(filter(str.isprintable, line)),
-                "cause": found[1],
-            }
-            raise UserError("bank.bad-line", path=path, **details) from None
+            details = {"line": found[2], "text": "".join(filter(str.isprintable, line))}
+            raise UserError("bank.bad-line", path=path, cause=found[1], **details) from None
         raise UserError("bank.bad-syntax", path=path, cause=error) from None
     version = fields.get("format") if isinstance(fields, dict) else None
     if type(version) is not int or version < 1:

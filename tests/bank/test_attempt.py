@@ -53,18 +53,18 @@ def test_two_digits_cannot_tell_the_key_from_a_mistake():
 
 
 def test_mistakes_follow_the_variant(sample):
-    problem, _ = sample.work({"rain": "0.4"})
+    problem, _ = sample.draft({"rain": "0.4"})
     assert grade_part(problem, "b", {"b": "0.4"}).code == "base-rate-only"
 
 
 def test_a_derived_mistake_that_is_right_is_dropped(sample):
-    problem, _ = sample.work({"rain": "0.5"})
+    problem, _ = sample.draft({"rain": "0.5"})
     assert "equal-priors" not in [mistake.id for mistake in problem.part("b").mistakes]
     assert grade_part(problem, "b", {"b": "50/65"}).status == "correct"
 
 
 def test_colliding_mistakes_are_alternative_causes(sample):
-    problem, _ = sample.work({"rain": "0.5"})
+    problem, _ = sample.draft({"rain": "0.5"})
     verdict = grade_part(problem, "b", {"b": "0.5"})
     assert verdict.causes == ("inverse-conditional", "base-rate-only")
     assert " Or: " in explain(problem.part("b"), verdict, "en")
@@ -103,7 +103,7 @@ def test_follow_through(sample, answers, status, credit):
 
 
 def test_rounding_follows_through_a_chain(sample):
-    problem, _ = sample.work({"wet": "0.9", "dry": "1/3"})
+    problem, _ = sample.draft({"wet": "0.9", "dry": "1/3"})
     # a is 0.44667 and b 0.40299; 0.18/0.447 is 0.40268.
     answers = {"a": "0.447", "b": "0.4027", "c": "0.5973"}
     verdicts = {name: grade_part(problem, name, answers) for name in answers}

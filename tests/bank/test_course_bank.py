@@ -104,7 +104,7 @@ def test_every_part_has_a_hint_of_its_own_and_steps_in_the_solution(lang):
 
 def test_every_text_is_in_both_languages():
     for exercise in EXERCISES:
-        _, work = exercise.work({})
+        _, work = exercise.draft({})
         lacking = [field for field, by_lang in work.shown.items() if len(by_lang) < len(LANGUAGES)]
         assert lacking == [], exercise.id
 

@@ -50,14 +50,13 @@ def _keyed_parts(work: Workings) -> Iterator[tuple[Part, Fields]]:
 
 def _part(name: str, work: Workings) -> tuple[Part, Fields]:
     parts = work.parts
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-        parts.faults.add(parts.place(name), UserError("bank.bad-part-name"))
-        raise Abandoned
+    with parts.at(name):
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+            raise UserError("bank.bad-part-name")
     kind = parts.need(name, dict[str, Any]).get("kind", "probability")
-    if not isinstance(kind, str) or kind not in KINDS:
-        cause = UserError("bank.unknown-kind", kind=kind, kinds=", ".join(KINDS))
-        parts.faults.add(parts.place(f"{name}.kind"), cause)
-        raise Abandoned
+    with parts.at(f"{name}.kind"):
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise UserError("bank.unknown-kind", kind=kind, kinds=", ".join(KINDS))
     written = parts.table(name, _PART | KINDS[kind].examples)
     ask, earlier = work.text(written, "ask"), list(parts)[: list(parts).index(name)]
     mentioned = re.findall(r"(?<![A-Za-z])[(（](\w+)[)）]", " ".join(ask.values()))

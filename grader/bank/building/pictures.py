@@ -45,12 +45,10 @@ def _is_inside(name: str) -> bool:
 
 def _data_url(folder: Path, name: str) -> str:
     path = folder / unquote(name)
-    if not _is_inside(name) or path.suffix.lower() not in _TYPES:
+    if not _is_inside(name) or not (kind := _TYPES.get(path.suffix.lower())):
         raise UserError("bank.not-a-picture", name=name, types=", ".join(_TYPES))
     if not path.is_file():
         raise UserError("bank.no-picture", name=name, folder=folder)
     if (size := path.stat().st_size // 1000) > MOST_KILOBYTES:
         raise UserError("bank.large-picture", name=name, size=size, limit=MOST_KILOBYTES)
-    return (
-        f"data:image/{_TYPES[path.suffix.lower()]};base64,{b64encode(path.read_bytes()).decode()}"
-    )
+    return f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
 
 from grader.answers import (
@@ -72,14 +73,13 @@ class Keyed(Kind):
         return judge_value(part, 0, text, earlier)
 
     def _own_mistakes(self, part: Part, mistakes: Fields, work: Workings) -> Iterator[Mistake]:
+        values_of = partial(_values, part.question, work=work)
         for name, slip in mistakes.items():
             with mistakes.trying(name):
                 if isinstance(slip, dict):
-                    yield own_mistake(
-                        name, mistakes, work, lambda a: _values(part.question, a, work)
-                    )
+                    yield own_mistake(name, mistakes, work, values_of)
                 elif name in catalogue("mistakes"):
-                    yield Mistake(id=name, key=_values(part.question, slip, work))
+                    yield Mistake(id=name, key=values_of(slip))
                 else:
                     raise UserError("bank.not-a-standard-mistake")
 
@@ -210,12 +210,11 @@ def check_value(question: Question, text: str, key: str) -> Verdict:
 
 def judge_value(part: Part, place: int, text: str, earlier: Earlier | None) -> Verdict:
     """One of the part's values, which may follow from the student's own earlier answers."""
-    verdict = check_value(part.question, text, part.key[place])
+    against = partial(check_value, part.question, text)
+    verdict = against(part.key[place])
     if not earlier or verdict.status not in (Status.WRONG, Status.IMPRECISE):
         return verdict
-    return followed(
-        part, place, verdict, earlier, lambda key: check_value(part.question, text, key)
-    )
+    return followed(part, place, verdict, earlier, against)
 
 
 def own_mistake(
