@@ -121,3 +121,9 @@ def test_whether_two_events_are_independent():
 
 def test_a_value_that_rests_on_an_unknown_event_says_so():
     assert "No fact mentions C" in solve("P(AB)=0", "P(ABC)").text("en")
+
+
+def test_the_givens_are_parted_by_their_language_s_comma():
+    given = solve(TWO, "P(A∪B)").steps[0]
+    assert given.markdown("en") == "We are given: $P(A) = 0.5$, $P(B) = 0.4$, $P(AB) = 0.1$"
+    assert given.markdown("zh") == "由题意：$P(A) = 0.5$，$P(B) = 0.4$，$P(AB) = 0.1$"

@@ -60,9 +60,9 @@ class Step:
         sentence = self.sentence(lang, lambda tree: f"${style.formula(tree).strip()}$")
         lines = self.written(style)
         if self.rule == "given":
-            return (
-                sentence + " " * (lang == "en") + ", ".join(f"${''.join(each)}$" for each in lines)
-            )
+            comma = word("events.between-givens", lang)
+            givens = comma.join(f"${''.join(each)}$" for each in lines)
+            return sentence + " " * (lang == "en") + givens
         sizes = [len("".join(pieces)) for pieces in self.written(PLAIN)]
         shown = [
             "".join(pieces) if size < _WIDTH or len(pieces) < 3 else _aligned(line, pieces, style)
