@@ -82,6 +82,16 @@ def test_hints_steps_and_a_tree_are_derived(written):
     assert "贝叶斯公式" in problem.part("b").hints[0]["zh"]
 
 
+def test_a_complement_that_an_earlier_part_shows_is_not_derived_again(written):
+    def showing(*edits):
+        steps = steps_of(written(*edits).default, "en")
+        return [name for name, each in steps if "P(B) = 1 - P(A)" in "".join(each)]
+
+    assert showing() == ["a"]
+    assert showing("", '"P(D)"', '"P(D)"\nsolution = "数一数。"') == ["b"]
+    assert showing('[parts.c]\nask = "求它来自乙厂的概率。"\nanswer = "P(B)"') == ["a", "c"]
+
+
 def test_the_author_may_replace_what_is_derived(written):
     more = 'hints = ["数一数。"]\nsolution = "次品中 {1000*P(BD)} 件来自乙厂。"\nremark = "过半。"'
     problem = written(more).default

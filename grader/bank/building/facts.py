@@ -9,13 +9,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from grader.answers import names_in
+from grader.answers.tree import Tree
 from grader.bank.building.fields import Abandoned
 from grader.bank.formats import formatted
 from grader.events import Model, Solution
 from grader.events.mistakes import standard_mistakes
 from grader.events.notation.event import Event, names_of
 from grader.events.notation.writing import PLAIN
-from grader.events.steps.step import latex_for
+from grader.events.steps.step import Step, latex_for
 from grader.messages import LANGUAGES, Language, Text, word
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Facts:
         self._work = work
         self._models: dict[frozenset[str], Model] = {}
         self._has_tree = False
+        self._shown: set[tuple[Tree, ...]] = set()  # The complements in the solutions so far.
         self.asked: dict[str, list[str]] = {}
 
     def is_about_events(self, formula: str, free: Collection[str] = ()) -> bool:
@@ -119,6 +121,7 @@ class Facts:
     def solution(self, part: Part) -> Text:
         """The steps. The first part that has a Bayes table behind it also gets the tree."""
         steps = [step for each in self._solutions(part) for step in each.steps]
+        self._shown.update(_complements(steps))
         solution = Text()
         for lang in LANGUAGES:
             solution[lang] = "\n\n".join(dict.fromkeys(step.markdown(lang) for step in steps))
@@ -136,7 +139,11 @@ class Facts:
         earlier = [] if free else list(self.asked)[: list(self.asked).index(part.name)]
         known = [each for name in earlier for each in self.asked[name] if each not in asked]
         for formula in asked:
-            found = self.model(free).solve(formula, [each for each in known if each != formula])
+            model, others = self.model(free), [each for each in known if each != formula]
+            found = model.solve(formula, others)
+            # The last step is the part's own result, so it stays even if it has been shown.
+            if again := [line for line in _complements(found.steps[:-1]) if line in self._shown]:
+                found = model.solve(formula, [*others, *(PLAIN.formula(each[0]) for each in again)])
             yield found
             known += [formula, *(step.formula.partition(" = ")[0] for step in found.steps)]
 
@@ -161,6 +168,12 @@ class Facts:
         }
         line = " ".join(f'{key}="{",".join(map(str, each))}"' for key, each in settings.items())
         return f"\n\n{word('parts.tree', lang)}\n\n::: figure tree {line} lang={lang}"
+
+
+def _complements(steps: Iterable[Step]) -> list[tuple[Tree, ...]]:
+    """The lines that take some probabilities away from 1."""
+    taken = (step for step in steps if step.rule in ("complement", "partition"))
+    return [line for step in taken for line in step.lines]
 
 
 def _leads_to(model: Model, start: set[str], end: set[str]) -> bool:
