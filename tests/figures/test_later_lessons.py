@@ -7,6 +7,8 @@ import pytest
 
 from grader import figures
 from grader.figures.course.beta import Beta
+from grader.figures.drawing.axes import steps
+from grader.figures.drawing.canvas import text_width
 from grader.figures.drawing.style import FIRST
 from tests.figures.drawn import points, row, shapes, texts
 
@@ -52,13 +54,30 @@ def test_the_nomograms_line_passes_through_the_three_labels():
     figure = figures.nomogram("1/11", [100], evidence="result")  # 1:10 becomes 10:1.
     assert row(figure, "result") == ["100", "90.9%"]
     [line] = shapes(figure, "path", stroke=FIRST.colour)
-    (_, start), (_, end) = points(line)
+    (_, start), *_, (_, end) = points(line)
     levels = {}
     for text in shapes(figure, "text"):
         levels.setdefault(text.text, []).append(float(text.get("y")) - 4.5)
     assert (start + end) / 2 == pytest.approx(levels["100"][0], abs=0.2)
     assert start == pytest.approx(levels["10%"][0], abs=3)
     assert end == pytest.approx(levels["90%"][1], abs=3)
+
+
+@pytest.mark.parametrize("prior", [0.001, 0.01, 0.2, 0.5, 0.9, 0.999])
+@pytest.mark.parametrize("ratio", [0.001, 0.01, 0.1, 0.5, 1, 10, 11.1, 1000])
+def test_the_nomograms_line_crosses_no_label(prior, ratio):
+    figure = figures.nomogram(prior, [ratio])
+    [line] = shapes(figure, "path", stroke=FIRST.colour)
+    ends = points(line)
+    drawn = [
+        point
+        for (x0, y0), (x1, y1) in zip(ends[::2], ends[1::2], strict=True)
+        for point in zip(steps(x0, x1, 200), steps(y0, y1, 200), strict=True)
+    ]
+    for label in shapes(figure, "text", **{"text-anchor": None}):
+        left, base = float(label.get("x")), float(label.get("y"))
+        right = left + text_width(label.text)
+        assert not any(left < x < right and base - 10 < y < base for x, y in drawn), label.text
 
 
 def test_roc():

@@ -8,7 +8,16 @@ from grader.bayes import Number
 from grader.figures.course.beliefs import log_odds, updated
 from grader.figures.drawing import inputs
 from grader.figures.drawing.axes import Axis, Graph, Scale, percent_axis, round_axis, steps
-from grader.figures.drawing.canvas import ROW, WIDTH, Canvas, Figure, Result
+from grader.figures.drawing.canvas import (
+    ROW,
+    WIDTH,
+    Canvas,
+    Figure,
+    Point,
+    Result,
+    route,
+    text_width,
+)
 from grader.figures.drawing.labels import Wording, decimal, percent
 from grader.figures.drawing.style import (
     AXIS,
@@ -54,7 +63,8 @@ def nomogram(
         ticks = [(scale(log_odds(Fraction(each) / 100)), f"{each}%") for each in _PERCENTS]
         _upright_scale(canvas, x, ticks, side)
     powers = [Fraction(10) ** power for power in range(-3, 4)]
-    _upright_scale(canvas, middle, [(after(log(each) / 2), decimal(each)) for each in powers], 1)
+    marks = [(after(log(each) / 2), decimal(each)) for each in powers]
+    _upright_scale(canvas, middle, marks, 1)
 
     canvas.row(
         350, f"{say('nomogram-before')} {percent(start)}", say("ratio-short"), say("nomogram-after")
@@ -66,7 +76,8 @@ def nomogram(
         # A line that would meet the right scale beyond its end stops at that height.
         beyond = max(abs(end) - _REACH, 0)
         drawn = 1 - beyond / abs(origin + end) if beyond > 1e-9 else 1
-        canvas.line(look.pen, (left, before(origin)), (left + (right - left) * drawn, after(end)))
+        ends = (left, before(origin)), (left + (right - left) * drawn, after(end))
+        canvas.path(_behind_labels(*ends, middle, marks), look.pen)
         canvas.disc(middle, after(log(ratio) / 2), 3, look.colour)
         if drawn == 1:
             canvas.marker(right, after(end), look)
@@ -83,6 +94,22 @@ def _upright_scale(canvas: Canvas, x: float, ticks: list[tuple[float, str]], sid
     for y, label in ticks:
         canvas.line(AXIS, (x, y), (x + 4 * side, y))
         canvas.text(x + 7 * side, y, label, "start" if side > 0 else "end")
+
+
+def _behind_labels(start: Point, end: Point, x: float, ticks: list[tuple[float, str]]) -> str:
+    """A line to the right, with a gap at each label of the scale at x that it would cross.
+
+    The page's colour is not known, so a label cannot be given a backing.
+    """
+    slope = (end[1] - start[1]) / (end[0] - start[0]) or 1e-9
+    stops = [start[0], end[0]]
+    for y, label in ticks:
+        enters, leaves = sorted(start[0] + (edge - start[1]) / slope for edge in (y - 7, y + 7))
+        gap = max(enters, x + 5), min(leaves, x + 9 + text_width(label), end[0])
+        if gap[0] < gap[1]:
+            stops += gap
+    points = [(stop, start[1] + slope * (stop - start[0])) for stop in sorted(stops)]
+    return "".join(map(route, zip(points[::2], points[1::2], strict=True)))
 
 
 def _above(z: float) -> float:
