@@ -87,7 +87,7 @@ def build_assets(*, desk: bool = False) -> Assets:
 
 @cache
 def _script(name: str) -> str:
-    text = (Path(__file__).with_name("templates") / f"{name}.js").read_text("utf-8")
+    text = (Path(__file__).with_name("templates") / "head" / f"{name}.js").read_text("utf-8")
     return "".join(line.strip() for line in text.splitlines() if not line.startswith("//"))
 
 

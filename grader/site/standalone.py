@@ -1,16 +1,15 @@
 """Pages that need no MkDocs: the homework page, and the desk as `grader desk` serves it."""
 
-from functools import partial
 from pathlib import Path
 
-from jinja2 import FileSystemLoader
 from markupsafe import Markup
 
 from grader.batch.assignments.assignment import Assignment
-from grader.batch.documents import FOLDER, templates
+from grader.batch.documents import macros
 from grader.messages import LANGUAGES, Language, word
 from grader.site.assets import Assets, build_assets
-from grader.site.widgets import TEMPLATES, homework_piece, wording
+from grader.site.widgets import templates, wording
+from grader.typesetting import mathml
 
 
 def write_homework(
@@ -33,13 +32,13 @@ def _write(name: str, folder: Path, first: Language, assets: Assets, **values: o
     assets.copy_to(folder)
     files = {lang: "index.html" if lang == first else f"{lang}.html" for lang in LANGUAGES}
     for lang, file in files.items():
-        environment = templates(lang).overlay(loader=FileSystemLoader([TEMPLATES, FOLDER]))
-        page = environment.get_template(f"{name}-page.html").render(
+        page = templates(lang, mathml).get_template(f"{name}-page.html")
+        html = page.render(
             values,
             head=Markup(assets.head(".", lang, name)),
             others=[(word("homework.language", it), files[it]) for it in files if it != lang],
             t=wording(name, lang),
             word=word,
-            piece=partial(homework_piece, lang=lang),
+            shared=macros("shared.html", lang),
         )
-        (folder / file).write_bytes(page.encode())
+        (folder / file).write_bytes(html.encode())

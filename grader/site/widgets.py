@@ -12,16 +12,17 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from string import ascii_uppercase
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from grader import prose, typesetting
+from grader import prose
 from grader.answers import places_needed, value_of
 from grader.bank.exercise import Exercise
 from grader.bank.feedback import answer_rule
 from grader.bank.formats import decimal
 from grader.bank.kinds import kind_of
 from grader.bank.problem import Part, Problem, Question
+from grader.batch import documents
 from grader.figures import live
 from grader.messages import Language, Text, word
 from grader.runtime.fingerprint import fingerprint
@@ -41,8 +42,8 @@ def exercise_html(exercise: Exercise, lang: Language, show: str = "") -> str:
     return render("exercise", lang, exercise=exercise, inside=Markup(inside))
 
 
-def variant_file(exercise: Exercise, lang: Language) -> tuple[str, str]:
-    """The path from the site's root, and the text, of the file that holds the other numbers."""
+def variant_file(exercise: Exercise, lang: Language) -> str:
+    """The text of the file at `variant_path`, which holds the other numbers."""
     offered = _offered(exercise)
     others = [problem for problem in _mixed(exercise.problems) if problem not in offered]
     variants = [
@@ -54,12 +55,7 @@ def variant_file(exercise: Exercise, lang: Language) -> tuple[str, str]:
         }
         for problem in [*offered, *others][:MOST_KEPT]
     ]
-    return variant_path(exercise, lang), json.dumps(variants, ensure_ascii=False)
-
-
-def homework_piece(template: str, lang: Language, **values: object) -> Markup:
-    """A question with its boxes, or a problem's events, typeset as handouts are."""
-    return Markup(_templates(lang, typesetting.mathml).get_template(template).render(values))
+    return json.dumps(variants, ensure_ascii=False)
 
 
 def figure_html(name: str, settings: Mapping[str, str], lang: Language) -> str:
@@ -156,35 +152,30 @@ def render(template: str, lang: Language, **values: object) -> str:
     """One of the site's templates, filled in."""
     from grader.site.maths import mathml  # The desk, which writes homework pages, has no math-core.
 
-    return _templates(lang, mathml).get_template(f"{template}.html").render(values).strip()
+    return templates(lang, mathml).get_template(f"{template}.html").render(values).strip()
 
 
 @cache
-def _templates(lang: Language, typeset: prose.Typeset) -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+def templates(lang: Language, typeset: prose.Typeset) -> Environment:
+    """The handouts' templates and ours, with maths set by `typeset`."""
+    site = documents.templates(lang).overlay(loader=FileSystemLoader([TEMPLATES, documents.FOLDER]))
     # Variants repeat most of their hints and questions, and Markdown is the slow step.
     block, inline = lru_cache(8192)(prose.to_html), lru_cache(8192)(prose.inline_html)
-    templates.filters.update(
-        block=lambda text: Markup(block(text[lang], typeset)),
-        inline=lambda text: Markup(inline(text[lang], typeset)),
-        keyless=lambda question: asdict(_wordless(question)),
-        markdown=lambda text: Markup(block(text, typeset)),
-        rule=partial(answer_rule, lang=lang),
-        variant_path=partial(variant_path, lang=lang),
-        percent=_percent,
-    )
-    templates.globals.update(
-        t=wording("page", lang),
-        editor=lambda code, label: Markup(editor_html(code, label, lang)),
-        kind_of=kind_of,
-        letters=ascii_uppercase,
-    )
-    return templates
+    # An overlay shares these three tables with the handouts, so they are replaced, not changed.
+    compact = {"ensure_ascii": False, "separators": (",", ":")}
+    site.policies = site.policies | {"json.dumps_kwargs": compact}
+    site.filters = site.filters | {
+        "block": lambda text: Markup(block(text[lang], typeset)),
+        "inline": lambda text: Markup(inline(text[lang], typeset)),
+        "keyless": lambda question: asdict(_wordless(question)),
+        "markdown": lambda text: Markup(block(text, typeset)),
+        "rule": partial(answer_rule, lang=lang),
+        "variant_path": partial(variant_path, lang=lang),
+        "percent": _percent,
+    }
+    site.globals = site.globals | {
+        "t": wording("page", lang),
+        "editor": lambda code, label: Markup(editor_html(code, label, lang)),
+        "letters": ascii_uppercase,
+    }
+    return site

@@ -11,7 +11,7 @@ from grader.site.building.directives import (
     PlacedCell,
     PlacedExercise,
     PlacedFigure,
-    PlacedPractice,
+    PlacedTool,
     extract,
 )
 from grader.site.steps import divide
@@ -21,7 +21,7 @@ from grader.site.steps import divide
     ("markdown", "expected"),
     [
         pytest.param("text\n::: exercise ppv \ntext", [PlacedExercise("ppv")], id="amid-text"),
-        pytest.param("::: practice\r\n", [PlacedPractice()], id="windows-line-end"),
+        pytest.param("::: practice\r\n", [PlacedTool.PRACTICE], id="windows-line-end"),
         pytest.param(
             '::: figure unit-square prior=0.01 labels="A, B" evidence=Ann\'s#1',
             [
@@ -39,7 +39,9 @@ from grader.site.steps import divide
         pytest.param("```python run\n::: x\n```", [PlacedCell("::: x")], id="inside-a-cell"),
         pytest.param("```python\n1\n```", [], id="plain-code"),
         pytest.param("````md\n```python run\n```\n::: x\n````", [], id="inside-an-example"),
-        pytest.param("```a``` b\n::: practice", [PlacedPractice()], id="inline-code-is-no-fence"),
+        pytest.param(
+            "```a``` b\n::: practice", [PlacedTool.PRACTICE], id="inline-code-is-no-fence"
+        ),
     ],
 )
 def test_placements(markdown, expected):

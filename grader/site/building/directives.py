@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from enum import Enum
 
 from grader.messages import UserError
 
@@ -33,19 +34,10 @@ class PlacedPath:
     lessons: list[str]
 
 
-@dataclass(frozen=True)
-class PlacedPractice:
-    pass
-
-
-@dataclass(frozen=True)
-class PlacedDesk:
-    pass
-
-
-@dataclass(frozen=True)
-class PlacedSolver:
-    pass
+class PlacedTool(Enum):
+    PRACTICE = "practice"
+    DESK = "desk"
+    SOLVER = "solver"
 
 
 @dataclass(frozen=True)
@@ -53,15 +45,7 @@ class PlacedCell:
     code: str
 
 
-Placement = (
-    PlacedExercise
-    | PlacedFigure
-    | PlacedPath
-    | PlacedPractice
-    | PlacedDesk
-    | PlacedSolver
-    | PlacedCell
-)
+Placement = PlacedExercise | PlacedFigure | PlacedPath | PlacedTool | PlacedCell
 
 
 def extract(markdown: str) -> tuple[str, list[Placement]]:
@@ -141,12 +125,8 @@ def _read_directive(text: str) -> Placement:
                 return PlacedExercise(exercise, option.removeprefix("show="))
             case ["path", name, *lessons] if lessons:
                 return PlacedPath(name, lessons)
-            case ["practice"]:
-                return PlacedPractice()
-            case ["desk"]:
-                return PlacedDesk()
-            case ["solver"]:
-                return PlacedSolver()
+            case ["practice" | "desk" | "solver" as tool]:
+                return PlacedTool(tool)
             case ["figure", name, *settings]:
                 return PlacedFigure(name, dict(pair.split("=", 1) for pair in settings))
     except ValueError:  # An open quotation, or a setting with no "=".

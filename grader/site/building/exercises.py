@@ -37,7 +37,6 @@ class Rendered(TypedDict):
 
     html: str
     for_search: str
-    variants_path: str
     variants: str
     default: dict[str, Any]  # The problem with the default numbers.
     varies: bool
@@ -91,7 +90,7 @@ def _faults(exercise: Exercise) -> list[str]:
 
 def _render(exercise: Exercise, lang: Language) -> Rendered:
     with naming(str(exercise.path)):
-        path, variants = widgets.variant_file(exercise, lang)
+        variants = widgets.variant_file(exercise, lang)
         html = widgets.exercise_html(exercise, lang)
     title = inline_html(exercise.default.title[lang], mathml)
     story = to_html(exercise.default.story[lang], mathml)
@@ -100,7 +99,6 @@ def _render(exercise: Exercise, lang: Language) -> Rendered:
     return Rendered(
         html=html,
         for_search=for_search,
-        variants_path=path,
         variants=variants,
         default=asdict(exercise.default),
         varies=exercise.varies,

@@ -25,7 +25,7 @@ COMPUTING = (
     "prose.py",
     "typesetting.py",
 )
-RENDERING = (*COMPUTING, "site/**/*.py", "site/templates/**/*")
+RENDERING = (*COMPUTING, "batch/documents.py", "site/**/*.py", "site/templates/**/*")
 _LIBRARIES = ("markdown", "math-core", "sympy")
 
 

@@ -16,12 +16,10 @@ from grader.site.building import directives
 from grader.site.building.content import for_snippets
 from grader.site.building.directives import (
     PlacedCell,
-    PlacedDesk,
     PlacedExercise,
     PlacedFigure,
     PlacedPath,
-    PlacedPractice,
-    PlacedSolver,
+    PlacedTool,
 )
 from grader.site.building.exercises import prepare
 from grader.site.building.paths import Course
@@ -50,7 +48,7 @@ class Placer:
         marked, placements = directives.extract(markdown)
         self.placements[page.file.src_uri] = placements
         self._use(each.id for each in placements if isinstance(each, PlacedExercise))
-        if PlacedPractice() in placements and not self.has_own:
+        if PlacedTool.PRACTICE in placements and not self.has_own:
             self._use(self.bank.ids())
         return marked
 
@@ -62,13 +60,14 @@ class Placer:
     def has_desk(self, page: Page | None = None) -> bool:
         """Whether that page places the grading desk or, with no page, whether any does."""
         pages = [page.file.src_uri] if page else self.placements
-        return any(PlacedDesk() in self.placements.get(name, []) for name in pages)
+        return any(PlacedTool.DESK in self.placements.get(name, []) for name in pages)
 
     def publish(self, site: Path, cache: Path) -> None:
         """Audits the project's exercises and the bundled ones it uses, and writes their files."""
         self.rendered = prepare(self.exercises.values(), self.lang, cache)
-        for each in self.rendered.values():
-            write_file(each["variants"].encode(), str(site / each["variants_path"]))
+        for each in self.exercises.values():
+            path = site / widgets.variant_path(each, self.lang)
+            write_file(self.rendered[each.id]["variants"].encode(), str(path))
 
     def for_search(self, page: Page, marked: str) -> str:
         """The page's prose and its exercises' stories."""
@@ -98,11 +97,11 @@ class Placer:
                     return widgets.figure_html(name, settings, self.lang)
                 case PlacedCell(code):
                     return cell_html(code, self.lang, output=next(outputs, ""))
-                case PlacedDesk():
+                case PlacedTool.DESK:
                     return widgets.desk_html(self._lessons(nav), self.lang)
-                case PlacedSolver():
+                case PlacedTool.SOLVER:
                     return solver_html(self.lang)
-                case PlacedPractice():
+                case PlacedTool.PRACTICE:
                     exercises = list(self.exercises.values())
                     return widgets.practice_html(exercises, self._lessons(nav), self.lang)
 
