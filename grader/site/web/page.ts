@@ -31,6 +31,10 @@ export function button(label: string, onclick: () => void, style = "g-button"): 
   return Object.assign(make("button", style, label), { type: "button", onclick });
 }
 
+export function onClick(parent: ParentNode, selector: string, act: () => void): void {
+  find(parent, selector).addEventListener("click", act);
+}
+
 export function onSubmit(form: HTMLFormElement, act: () => void): void {
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,6 +1,5 @@
 // What the build wrote into the page's head: where Python's files are, and what to say about them.
 
-export type Language = "en" | "zh";
 export type FileName =
   | "loader"
   | "module"
@@ -18,7 +17,7 @@ export type FileName =
 export type Files = Record<FileName, { url: string; size: number }>;
 
 interface Config {
-  lang: Language;
+  lang: "en" | "zh";
   files: Files;
   words: Record<string, string>;
   codeSeconds: number;

@@ -1,6 +1,6 @@
 /** Work leaving and entering a page: as a file, or as text where a browser ignores downloads. */
 
-import { find, make } from "./page.ts";
+import { find, make, onClick } from "./page.ts";
 
 /** No browser stores more, so nothing that a page saved is larger. */
 const LARGEST_FILE = 16 * 2 ** 20;
@@ -31,7 +31,7 @@ export async function offerText(box: HTMLTextAreaElement, text: string): Promise
 export function onBroughtIn(parent: HTMLElement, take: (text: string) => boolean): void {
   const chooser = find<HTMLInputElement>(parent, "input[type=file]");
   const box = find<HTMLTextAreaElement>(parent, "[data-paste]");
-  find(parent, "[data-load]").addEventListener("click", () => chooser.click());
+  onClick(parent, "[data-load]", () => chooser.click());
   chooser.addEventListener("change", async () => {
     const [file] = chooser.files!;
     if (file) take(file.size > LARGEST_FILE ? "" : await file.text().catch(() => ""));

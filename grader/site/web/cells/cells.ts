@@ -3,7 +3,7 @@
 import "./download.ts";
 import { createEditor, type Editor } from "./editor.ts";
 import { interpreter, note, runCode, type State } from "./notebook.ts";
-import { find, reveal } from "../page.ts";
+import { find, onClick, reveal } from "../page.ts";
 import { say } from "../runtime.ts";
 import { KeptCode } from "../storage/code.ts";
 
@@ -23,12 +23,12 @@ class Cell extends HTMLElement {
     const onChange = () => this.#kept.edited();
     this.#output = find(this, "[data-output]");
     this.#editor = createEditor(find(this, "[data-editor]"), { onRun, onChange });
-    this.#kept = KeptCode.of(this.#editor, String(allCells().indexOf(this) + 1));
+    this.#kept = new KeptCode(this.#editor, String(allCells().indexOf(this) + 1));
     this.append(this.#kept);
-    find(this, "[data-run]").addEventListener("click", onRun);
-    find(this, "[data-stop]").addEventListener("click", () => this.#running?.stop.abort());
-    find(this, "[data-reset]").addEventListener("click", () => this.#reset());
-    find(this, "[data-restart]").addEventListener("click", () => this.#restart());
+    onClick(this, "[data-run]", onRun);
+    onClick(this, "[data-stop]", () => this.#running?.stop.abort());
+    onClick(this, "[data-reset]", () => this.#reset());
+    onClick(this, "[data-restart]", () => this.#restart());
     this.addEventListener("focusin", () => interpreter.warm());
   }
 

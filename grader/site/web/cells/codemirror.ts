@@ -23,7 +23,7 @@ const colours = HighlightStyle.define([
 
 export function createView(doc: string, label: string, events: EditorEvents): EditorView {
   const run = () => {
-    events.onRun?.();
+    events.onRun();
     return true;
   };
   return new EditorView({
@@ -38,10 +38,7 @@ export function createView(doc: string, label: string, events: EditorEvents): Ed
       bracketMatching(),
       syntaxHighlighting(colours),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of(({ state, transactions }) => {
-        const typed = transactions.some((change) => change.docChanged);
-        if (typed) events.onChange?.(state.doc.toString());
-      }),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && events.onChange()),
     ],
   });
 }

@@ -9,12 +9,12 @@ export interface Editor {
 }
 
 export interface EditorEvents {
-  onRun?: () => void;
-  onChange?: (code: string) => void;
+  onRun: () => void;
+  onChange: () => void;
 }
 
 /** `host` is the element that grader.site.cells.editor_html wrote. */
-export function createEditor(host: HTMLElement, events: EditorEvents = {}): Editor {
+export function createEditor(host: HTMLElement, events: EditorEvents): Editor {
   const plain = host.querySelector("pre")!;
   const original = plain.textContent;
   let view: EditorView | undefined;
@@ -31,7 +31,7 @@ export function createEditor(host: HTMLElement, events: EditorEvents = {}): Edit
 
   for (const type of ["pointerenter", "focus"]) plain.addEventListener(type, upgrade);
   plain.addEventListener("keydown", ({ key, shiftKey }) => {
-    if (key === "Enter" && shiftKey) events.onRun?.();
+    if (key === "Enter" && shiftKey) events.onRun();
   });
   settled().then(upgrade);
 

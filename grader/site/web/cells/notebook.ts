@@ -21,22 +21,16 @@ const SECONDS = 30;
 export const interpreter = new Interpreter("student");
 
 export function note(output: HTMLElement, text: string): HTMLElement {
-  const line = append(output, "p", "g-note");
-  line.textContent = text;
-  return line;
-}
-
-function append(output: HTMLElement, tag: "p" | "div" | "pre", className: string): HTMLElement {
-  return output.appendChild(make(tag, className));
+  return output.appendChild(make("p", "g-note", text));
 }
 
 function write(output: HTMLElement, notice: Notice): void {
   if (notice.kind === "html" || notice.kind === "text") {
     // One box holds all of it, so that a long output scrolls, and a note below stays in sight.
-    const box = output.querySelector("div") ?? append(output, "div", "g-written");
+    const box = output.querySelector("div") ?? output.appendChild(make("div", "g-written"));
     const last = box.lastElementChild;
-    if (notice.kind === "html") append(box, "div", "g-shown").innerHTML = notice.content;
-    else (last?.matches("pre") ? last : append(box, "pre", "")).append(notice.content);
+    if (notice.kind === "html") box.appendChild(make("div", "g-shown")).innerHTML = notice.content;
+    else (last?.matches("pre") ? last : box.appendChild(make("pre", ""))).append(notice.content);
   }
   // The style sheet shows this while the code runs.
   if (notice.kind === "downloading") {
@@ -70,7 +64,7 @@ async function run(
     const reply = await interpreter.ask(request, { ...limits, seconds: SECONDS, onNotice });
     const { traceback, message, ...ending } = (reply as { result: Ending }).result;
     if (ending.restart) interpreter.discard();
-    if (traceback) append(output, "pre", "g-traceback").textContent = traceback;
+    if (traceback) output.append(make("pre", "g-traceback", traceback));
     if (message) note(output, message);
     if (!output.hasChildNodes()) note(output, say("cells.finished"));
     const failed = (traceback || message) && !ending.finished;
@@ -83,7 +77,7 @@ async function run(
     delete output.dataset.activity;
     output.ariaBusy = null;
     // What has to scroll must be within the keyboard's reach.
-    for (const block of output.querySelectorAll<HTMLElement>("pre, .g-written, .g-shown")) {
+    for (const block of findAll(output, "pre, .g-written, .g-shown")) {
       const scrolls = block.scrollWidth > block.clientWidth ||
         block.scrollHeight > block.clientHeight;
       if (scrolls) block.tabIndex = 0;

@@ -30,7 +30,7 @@ function draw(): void {
 function sheet([name, columns]: [string, Columns["sheets"][string]]): HTMLElement[] {
   const rows = columns.map(({ key, title, use, examples }) => {
     const worded = ["-", ...USES, "version", ...use === "hand-in" ? [use] : []];
-    const choices = worded.map((each): [string, string] => [each, word(`use-${each}`)]);
+    const choices = worded.map((each) => [each, word(`use-${each}`)]);
     const all = choices.concat(parts.map((part) => [part, part]));
     const select = offer(make("select", "g-box"), all, use);
     Object.assign(select.dataset, { key, use });

@@ -21,7 +21,7 @@ export function input(properties: Record<string, string | boolean>): HTMLInputEl
 }
 
 /** Fills a list of choices, each a value and its label. */
-export function offer(select: HTMLSelectElement, choices: [string, string][], value: string) {
+export function offer(select: HTMLSelectElement, choices: string[][], value: string) {
   select.replaceChildren(...choices.map(([value, label]) => new Option(label, value)));
   select.value = value;
   return select;

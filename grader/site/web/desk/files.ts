@@ -13,7 +13,7 @@ const KINDS = [
 const list = at<HTMLDetailsElement>("files");
 
 function row(name: string, kind: string): HTMLElement {
-  const choices = KINDS.map((each): [string, string] => [each, word(`kind-${each}`)]);
+  const choices = KINDS.map((each) => [each, word(`kind-${each}`)]);
   const select = offer(make("select", "g-box"), choices, kind);
   select.ariaLabel = word("kind-of", { file: name });
   select.addEventListener("change", () =>

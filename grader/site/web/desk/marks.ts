@@ -46,7 +46,7 @@ function draw(): void {
     );
     if (isLate) cells.push(make("td", "", deduction === "0" ? "" : `−${deduction}`));
     if (isTimed) cells.push(make("td", "", submitted));
-    const who = [heading(link, "row"), make("td", "g-words", name)];
+    const who = [heading(link, "row"), make("td", "", name)];
     return make("tr", "", ...who, markCell(total, queried.has(student), "g-total"), ...cells);
   };
   const wanted = filter.value.trim().toLowerCase();

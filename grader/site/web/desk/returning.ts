@@ -19,10 +19,8 @@ const written = new WeakMap<View, Results>();
 
 async function results(): Promise<Results> {
   const view = desk.view;
-  if (!view || !written.has(view)) {
-    const found = await ask<Results>("results"); // With no marks, Python says why.
-    written.set(view!, found);
-  }
+  // With no marks, Python says why.
+  if (!view || !written.has(view)) written.set(view!, await ask<Results>("results"));
   return written.get(view!)!;
 }
 
@@ -77,7 +75,7 @@ onChange(() => {
   at("gradebook").hidden = !book;
   if (!book) return;
   const { fault, count } = book;
-  const columns = book.columns.map((title): [string, string] => [title, title]);
+  const columns = book.columns.map((title) => [title, title]);
   offer(column, [["", word("choose")], ...columns], settings.gradebook_column ?? book.column ?? "");
   scale.value = settings.gradebook_marks ?? "";
   scale.parentElement!.hidden = !scale.value && fault?.code !== "grading.gradebook-maximum";

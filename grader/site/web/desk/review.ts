@@ -32,7 +32,7 @@ function draw(): void {
   if (reading !== desk.readings) {
     [reading, current, last] = [desk.readings, undefined, undefined];
     const parts = view?.scores.parts ?? [];
-    const all = parts.map(({ id }): [string, string] => [id, word("all-answers", { part: id })]);
+    const all = parts.map(({ id }) => [id, word("all-answers", { part: id })]);
     offer(browse, [["", word("to-decide")], ...all], "");
   }
   drawQueries();

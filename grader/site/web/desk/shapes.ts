@@ -44,7 +44,6 @@ export interface Group {
 }
 
 export interface Query {
-  id: string;
   reason: string;
   student: string;
   name: string;

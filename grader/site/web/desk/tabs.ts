@@ -14,7 +14,7 @@ export function panel(name: string, draw: () => void): HTMLElement {
   return at(`panel="${name}"`);
 }
 
-export function show(name: string): void {
+function show(name: string): void {
   shown = name;
   for (const tab of tabs) {
     const isShown = tab.dataset.tab === name;

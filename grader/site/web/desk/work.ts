@@ -123,13 +123,12 @@ export function readingTask(job: () => Promise<void>): Promise<void> {
   });
 }
 
-export async function send(files: Files): Promise<Record<string, string>> {
-  if (files === sentFiles) return desk.guessed;
+export async function send(files: Files): Promise<void> {
+  if (files === sentFiles) return;
   sentFiles = undefined;
   const blobs = [...files].map(([name, content]) => [name, new Blob([content])]);
   desk.guessed = await setFiles(Object.fromEntries(blobs));
   sentFiles = files;
-  return desk.guessed;
 }
 
 /** Reads and marks that work. It is not stored yet, so the caller may still go back. */

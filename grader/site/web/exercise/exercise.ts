@@ -1,6 +1,6 @@
 /** <grader-exercise>: one problem at a time, drawn from the saved work and adding to it. */
 
-import { button, find, findAll, make, setData, setText, word } from "../page.ts";
+import { button, find, findAll, make, onClick, setData, setText, word } from "../page.ts";
 import { prepare, type Problem, start } from "../python/python.ts";
 import { Earlier } from "../storage/earlier.ts";
 import { type PartWork, type State, UNKNOWN, type Work } from "../storage/saved.ts";
@@ -131,12 +131,12 @@ class Exercise extends SavedWorkView implements Owner {
     prepare(this.problem);
     this.parts = findAll<HTMLFormElement>(this, "form[data-part]")
       .map((form, index) => new Part(form, index, this));
-    for (const [index, form] of findAll(this, "form[data-part]").entries()) {
-      form.addEventListener("focusin", () => prepare(this.problem, this.parts[index].name));
+    for (const { form, name } of this.parts) {
+      form.addEventListener("focusin", () => prepare(this.problem, name));
     }
     if (this.problem.guess) this.#guess = new Guess(this, (guess) => this.#save({ guess }));
     wireSteps(this, () => this.render());
-    find(this, "[data-start-over]").addEventListener("click", () => {
+    onClick(this, "[data-start-over]", () => {
       this.#begin(this.problem.variant);
       this.#earlier.element.querySelector("button")?.focus();
     });
@@ -153,7 +153,7 @@ class Exercise extends SavedWorkView implements Owner {
   #begin(variant: string, parts: Work["parts"] = {}): void {
     for (const part of this.parts) part.cancel();
     for (const fold of findAll<HTMLDetailsElement>(this, "details")) fold.open = false;
-    this.#earlier.setAside({ variant, updated: 0, parts });
+    this.#earlier.setAside(variant, parts);
   }
 
   /** The story is what to read next, for a screen reader too. */

@@ -3,8 +3,8 @@
 import { find, make, reveal, setData, word } from "../page.ts";
 import { isReady, type Problem } from "../python/python.ts";
 import { troubleNotice } from "../storage/backup.ts";
-import { type Answer, type Checked, type PartWork, same } from "../storage/saved.ts";
-import { type Field, type Judgement, tone } from "./fields/field.ts";
+import { type Answer, type Checked, type PartWork, same, type Verdict } from "../storage/saved.ts";
+import { type Field, tone } from "./fields/field.ts";
 import { createField } from "./fields/index.ts";
 
 /** What a part needs of the exercise around it. */
@@ -178,7 +178,7 @@ export class Part {
   }
 }
 
-function toKeep(verdict: Judgement, answer: Answer, key: string): Checked {
+function toKeep(verdict: Verdict, answer: Answer, key: string): Checked {
   const { status, right, attempt, reading, messages, falseLink } = verdict;
   const cells = verdict.cells.map(({ status, right }) => ({ status, right }));
   return { answer, key, status, right, attempt, reading, messages, cells, falseLink };

@@ -21,13 +21,15 @@ export function showStates(entries: HTMLElement[]): void {
   }
 }
 
-/** Counts the solved entries under `scope` into its first tally. */
-export function showTally(scope: HTMLElement): void {
-  const tally = find(scope, ".g-tally");
-  const bar = find<HTMLProgressElement>(tally, "progress");
-  bar.value =
-    findAll(scope, "[data-entry]").filter(({ dataset }) => isSolved(dataset.progress)).length;
-  setText(find(tally, "span"), word("solved-of", { solved: bar.value, total: bar.max }));
+function solvedEntries(scope: HTMLElement): number {
+  return findAll(scope, "[data-entry]").filter(({ dataset }) => isSolved(dataset.progress)).length;
+}
+
+/** Writes into the first tally under `scope`. */
+export function showTally(scope: HTMLElement, solved = solvedEntries(scope)): void {
+  const bar = find<HTMLProgressElement>(scope, ".g-tally progress");
+  bar.value = solved;
+  setText(find(scope, ".g-tally span"), word("solved-of", { solved, total: bar.max }));
 }
 
 class LessonProgress extends SavedWorkView {

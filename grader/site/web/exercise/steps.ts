@@ -1,6 +1,6 @@
 /** A worked solution's steps open without any script. This adds the focus, and "all at once". */
 
-import { find, findAll } from "../page.ts";
+import { find, findAll, onClick } from "../page.ts";
 
 export function wireSteps(problem: HTMLElement, onToggle = () => {}): void {
   const solution = problem.querySelector<HTMLElement>("[data-solution]");
@@ -18,7 +18,7 @@ export function wireSteps(problem: HTMLElement, onToggle = () => {}): void {
       open(step);
     });
   }
-  find(solution, "[data-all-steps]").addEventListener("click", () => {
+  onClick(solution, "[data-all-steps]", () => {
     const [first, ...rest] = steps.filter((step) => !step.open);
     for (const step of rest) step.open = true;
     open(first);

@@ -1,7 +1,7 @@
 /** <grader-figure>: Python redraws the picture as its controls move. */
 
 import { find, findAll, latestOnly, setText, word } from "../page.ts";
-import { drawFigure, isReady, prepareFigure, pressButton } from "../python/python.ts";
+import { ask, isReady, prepareFigure } from "../python/python.ts";
 
 class Figure extends HTMLElement {
   /** Buttons that were pressed, and that Python has yet to act on. */
@@ -61,16 +61,17 @@ class Figure extends HTMLElement {
     this.#draw();
   }
 
-  get #settings(): Record<string, string> {
+  #ask<Result>(op: "draw" | "press", fields = {}): Promise<Result> {
     const chosen = this.#inputs.filter((input) => input.type !== "radio" || input.checked);
-    return Object.fromEntries(chosen.map((input) => [input.name, setting(input)]));
+    const settings = Object.fromEntries(chosen.map((input) => [input.name, setting(input)]));
+    return ask(op, { name: this.dataset.figure, settings, ...fields });
   }
 
   #draw = latestOnly(async () => {
     let refusal = "";
     const refuse = (fault: Error) => refusal = fault.message;
     await this.#applyPresses().catch(refuse);
-    await drawFigure(this.dataset.figure!, this.#settings).then(({ svg, description }) => {
+    await this.#ask<Record<string, string>>("draw").then(({ svg, description }) => {
       find(this, "[data-drawing]").innerHTML = svg;
       setText(find(this, ".g-description"), description);
     }, refuse);
@@ -82,7 +83,7 @@ class Figure extends HTMLElement {
     const pressed = this.#pressed;
     while (pressed.length) {
       const { edits, action } = pressed.shift()!.dataset;
-      const text = await pressButton(this.dataset.figure!, this.#settings, action!);
+      const text = await this.#ask<string>("press", { action, luck: Math.random() });
       if (pressed !== this.#pressed) return; // Reset meanwhile.
       find<HTMLInputElement>(this, `input[name=${edits}]`).value = text;
     }

@@ -1,7 +1,7 @@
 /** The homework page: a student's own numbers, how each answer is read, and a file to hand in. */
 
-import { find, findAll, latestOnly, onEnter, onSubmit, setText } from "../page.ts";
-import { deal, start } from "../python/python.ts";
+import { find, findAll, latestOnly, onClick, onEnter, onSubmit, setText } from "../page.ts";
+import { ask, start } from "../python/python.ts";
 import { say } from "../runtime.ts";
 import { same } from "../storage/saved.ts";
 import { offerFile, offerText, onBroughtIn } from "../transfer.ts";
@@ -34,17 +34,15 @@ function tell(selector: string, code: string, details = {}): void {
   setText(find(main, selector), code && say(`homework.${code}`, details));
 }
 
-function onClick(selector: string, act: () => void): void {
-  find(main, selector).addEventListener("click", act);
-}
-
 const typedPerson = (): Person => ({
   student: studentBox.value.trim(),
   name: nameBox.value.trim(),
 });
 
+/** Which of each exercise's variants is this student's. */
 async function dealTo(student: string): Promise<HandIn["variants"]> {
-  if (Object.values(counts).some((count) => count > 1)) return await deal(stamp, student, counts);
+  const numbersDiffer = Object.values(counts).some((count) => count > 1);
+  if (numbersDiffer) return await ask("deal", { stamp, student, counts });
   return Object.fromEntries(Object.keys(counts).map((exercise) => [exercise, 0]));
 }
 
@@ -167,24 +165,24 @@ onSubmit(who, beginAsTyped);
 who.addEventListener("input", () => setVisitor(stamp, { ...typedPerson(), hasBegun: false }));
 onEnter(who, () => who.requestSubmit());
 
-onClick("[data-change]", () => {
+onClick(main, "[data-change]", () => {
   if (!isAtRisk() || confirm(say("homework.leave-confirm"))) leave();
 });
 
-onClick("[data-erase]", () => {
+onClick(main, "[data-erase]", () => {
   if (!confirm(say("homework.erase-confirm"))) return;
   const isErased = open!.place.erase() || !open!.place.draft;
   leave();
   tell("#who [role=status]", isErased ? "erased" : "not-erased");
 });
 
-onClick("[data-download]", () => {
+onClick(main, "[data-download]", () => {
   const draft = take();
   offerFile(fileName(draft), fileText(draft));
   tell("[data-outcome]", "download-asked", { file: fileName(draft) });
 });
 
-onClick("[data-copy]", async () => {
+onClick(main, "[data-copy]", async () => {
   const isCopied = await offerText(copyBox, cellText(take()));
   tell("[data-outcome]", isCopied ? "copied" : "copy-by-hand");
 });

@@ -3,7 +3,7 @@
 import { runAfresh } from "../cells/notebook.ts";
 import type { Field } from "../exercise/fields/field.ts";
 import { createField } from "../exercise/fields/index.ts";
-import { find, findAll, focusAfter } from "../page.ts";
+import { find, findAll, focusAfter, onClick } from "../page.ts";
 import { preview } from "../python/python.ts";
 import { isBlank, same } from "../storage/saved.ts";
 import type { HandIn } from "./handin.ts";
@@ -78,8 +78,8 @@ export class Paper {
       await runAfresh(field.answer as string, output, this.#running.signal);
       this.#running = undefined;
     };
-    find(element, "[data-run]").addEventListener("click", run);
-    find(element, "[data-stop]").addEventListener("click", () => this.#running?.abort());
+    onClick(element, "[data-run]", run);
+    onClick(element, "[data-stop]", () => this.#running?.abort());
     return run;
   }
 }

@@ -1,6 +1,6 @@
 /** <grader-path>: some lessons with the student's progress in each, and a self-test on them. */
 
-import { showState } from "../exercise/progress.ts";
+import { showState, showTally } from "../exercise/progress.ts";
 import { find, findAll, setText, word } from "../page.ts";
 import type { State } from "../storage/saved.ts";
 import { load, SavedWorkView, Slot } from "../storage/store.ts";
@@ -28,7 +28,6 @@ class Path extends SavedWorkView {
 
   protected render(): void {
     const saved = load().exercises;
-    const bar = find<HTMLProgressElement>(this, "progress");
     let solved = 0;
     for (const { link, exercises } of this.#lessons) {
       const states = Object.entries(exercises).map(([id, keys]) => stateOf(saved[id], keys));
@@ -37,8 +36,7 @@ class Path extends SavedWorkView {
       setText(find(link, "small"), states.length ? `${count}/${states.length}` : "");
       solved += count;
     }
-    bar.value = solved;
-    setText(find(this, ".g-tally span"), word("solved-of", { solved, total: bar.max }));
+    showTally(this, solved);
     this.#showTestState();
   }
 
@@ -61,7 +59,7 @@ class Path extends SavedWorkView {
       scrollBy(0, this.getBoundingClientRect().top - top);
     }
     this.#test?.remove();
-    this.#test = isShown ? this.appendChild(SelfTest.of(this.#slot, this.#lessons)) : undefined;
+    this.#test = isShown ? this.appendChild(new SelfTest(this.#slot, this.#lessons)) : undefined;
     if (isShown) Path.#testing = this;
     this.#showTestState();
   }

@@ -79,9 +79,9 @@ class Question implements Owner {
 }
 
 export class SelfTest extends SavedWorkView {
-  #slot!: Slot;
-  #lessons!: Lesson[];
-  #earlier!: Earlier;
+  #slot: Slot;
+  #lessons: Lesson[];
+  #earlier: Earlier;
   #questions: Question[] = [];
   /** The paper that is shown, or on its way. */
   #paper?: string;
@@ -93,10 +93,9 @@ export class SelfTest extends SavedWorkView {
   #again = button(word("test-new"), () => this.#draw());
   #retry = button(word("try-again"), () => this.#reload());
 
-  static of(slot: Slot, lessons: Lesson[]): SelfTest {
-    const test = new SelfTest();
-    [test.#slot, test.#lessons, test.#earlier] = [slot, lessons, new Earlier(slot)];
-    return test;
+  constructor(slot: Slot, lessons: Lesson[]) {
+    super();
+    [this.#slot, this.#lessons, this.#earlier] = [slot, lessons, new Earlier(slot)];
   }
 
   protected override mount(): void {
@@ -143,26 +142,21 @@ export class SelfTest extends SavedWorkView {
     if (this.#isBusy) return;
     this.#report("loading");
     const last = paperOf(this.#slot.work?.variant);
-    const lessons = shuffled(
-      this.#lessons.filter(({ questions }) => Object.keys(questions).length),
-    );
+    const lessons = this.#lessons.filter(({ questions }) => Object.keys(questions).length);
     const drawn = await Promise.all(
-      lessons.slice(0, MOST_QUESTIONS).map(async ({ questions }) => {
+      shuffled(lessons).slice(0, MOST_QUESTIONS).map(async ({ questions }) => {
         const id = pick(Object.keys(questions), last.map(({ id }) => id));
         const variants = await fetchVariants(questions[id]);
         if (!variants) return [];
         const seen = [variants[0], load().exercises[id], last.find((each) => each.id === id)];
         const offered = variants.slice(1).filter(({ offered }) => offered);
-        const variant = pick(
-          offered.map(({ variant }) => variant),
-          seen.map((each) => each?.variant),
-        );
+        const variant = pick(offered.map((it) => it.variant), seen.map((it) => it?.variant));
         return [{ id, variant, parts: variants[0].parts }];
       }),
     );
     if (drawn.some((each) => !each.length)) return this.#report("not-fetched");
     this.#report("");
-    this.#earlier.setAside({ variant: nameOf(drawn.flat()), updated: 0, parts: {} });
+    this.#earlier.setAside(nameOf(drawn.flat()));
     if (last.length) this.parentElement?.scrollIntoView();
   }
 
@@ -197,8 +191,8 @@ export class SelfTest extends SavedWorkView {
     else this.#draw();
   }
 
-  #report(code: string, details = {}): void {
-    setText(this.#notice, code && word(code, details));
+  #report(code: string): void {
+    setText(this.#notice, code && word(code));
     this.#retry.hidden = code !== "not-fetched";
   }
 
@@ -218,13 +212,12 @@ export class SelfTest extends SavedWorkView {
 
   #showResult(score: Record<string, number>): void {
     const reread = this.#lessons.flatMap((lesson) => {
-      const number = this.#questions.findIndex((each) => each.lesson === lesson && !each.isRight) +
-        1;
+      const missed = this.#questions.findIndex((each) => each.lesson === lesson && !each.isRight);
+      if (missed < 0) return [];
       const link = make("a", "", find(lesson.link, "span:not(.g-tick)").textContent);
       link.href = lesson.link.href;
-      return number
-        ? [make("li", "", link, " ", make("small", "", word("test-question", { number })))]
-        : [];
+      const question = make("small", "", word("test-question", { number: missed + 1 }));
+      return [make("li", "", link, " ", question)];
     });
     this.#result.replaceChildren(
       make("strong", "", word("test-score", score)),

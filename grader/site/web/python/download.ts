@@ -22,6 +22,10 @@ export function downloader(files: Files, onShare?: (share: number) => void): Dow
   };
 }
 
+export async function bytesOf(response: Promise<Response>): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(await (await response).arrayBuffer());
+}
+
 export async function fetched(url: string | URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${response.url}: ${response.status}`);

@@ -6,7 +6,7 @@
 
 import { codeBytes, codeSeconds, type FileName, files } from "../runtime.ts";
 import { calls, failed, importsOf } from "./calls.ts";
-import { downloader, fetched } from "./download.ts";
+import { bytesOf, downloader, fetched } from "./download.ts";
 import type { Kit } from "./isolated.ts";
 
 /** The source, function and inputs of each of one student's parts. */
@@ -100,10 +100,9 @@ async function prepare(): Promise<Kit> {
   const download = downloader(files);
   const script = async (url: string | URL) =>
     `data:text/javascript,${encodeURIComponent(await (await fetched(url)).text())}`;
-  const inflated = async (name: FileName) =>
-    [name, new Uint8Array(await (await download(name)).arrayBuffer())] as const;
+  const inflated = async (name: FileName) => [name, await bytesOf(download(name))] as const;
   const gzipped = async (name: FileName) => {
-    const bytes = new Uint8Array(await (await fetched(files[name].url)).arrayBuffer());
+    const bytes = await bytesOf(fetched(files[name].url));
     // A portal's page in place of numpy would cost a student their marks.
     if (bytes.length !== files[name].size) throw new Error(`${name} is damaged`);
     return [name, bytes] as const;

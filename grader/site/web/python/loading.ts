@@ -1,19 +1,17 @@
 // What a worker is loading, and the bar that shows it. The bar floats, so nothing else shifts.
 
+import { button, make } from "../page.ts";
 import { files, say } from "../runtime.ts";
 import type { Order, Progress } from "./worker.ts";
 
 /** A load that shows no sign of life for this long has failed. */
 const STALLED_MILLISECONDS = 45_000;
 
-const bar = document.createElement("div");
-bar.innerHTML = `<span role="status"></span><progress></progress>
-  <button type="button" class="g-button g-primary" data-retry></button>`;
-const [label, progress, button] = bar.children as unknown as [
-  HTMLElement,
-  HTMLProgressElement,
-  HTMLButtonElement,
-];
+const label = Object.assign(make("span", ""), { role: "status" });
+const progress = make("progress", "");
+const retry = button(say("cells.retry"), tryAgain, "g-button g-primary");
+retry.dataset.retry = "";
+const bar = make("div", "", label, progress, retry);
 
 /** The loads that someone is waiting for. */
 const awaited = new Set<Load>();
@@ -27,7 +25,6 @@ addEventListener("pagehide", () => compiled = undefined);
 function tryAgain(): void {
   for (const resume of waitingToRetry.splice(0)) resume();
 }
-button.addEventListener("click", tryAgain);
 addEventListener("online", tryAgain);
 
 /** Has the worker start Python or add archives, and gives the port that hears of its progress. */
@@ -91,6 +88,5 @@ function show(): void {
   const text = say(failed ? isOld ? "cells.old-browser" : "cells.load-failed" : "cells.loading");
   if (label.textContent !== text) label.textContent = progress.ariaLabel = text;
   progress.value = Math.min(1, ...[...awaited].map((load) => load.share));
-  button.textContent = say("cells.retry");
   if (!bar.isConnected) document.body.append(bar);
 }

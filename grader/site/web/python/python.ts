@@ -2,18 +2,8 @@
 
 import { calls, failed, importsOf, type Outcome } from "./calls.ts";
 import { Interpreter, type Interrupted, type Reply } from "./interpreter.ts";
-import { codeSeconds, type FileName, files, type Language, say } from "../runtime.ts";
-
-export type Status =
-  | "correct"
-  | "rounded"
-  | "carried"
-  | "imprecise"
-  | "wrong"
-  | "blank"
-  | "unreadable"
-  | "ambiguous"
-  | "undecided";
+import { codeSeconds, type FileName, files, say } from "../runtime.ts";
+import type { Answer, Verdict } from "../storage/saved.ts";
 
 /** These three mirror grader.bank.problem. Only the fields that scripts read are named. */
 export interface Question {
@@ -21,7 +11,6 @@ export interface Question {
   cells: string;
   variables: Record<string, string[]>;
   function: string;
-  starter: string;
 }
 export interface Part {
   name: string;
@@ -36,29 +25,11 @@ export interface Problem {
   guess: string | null;
 }
 
-export type Answer = string | string[] | Outcome;
-
-export interface Verdict {
-  status: Status;
-  code: string;
-  credit: string;
-  reading: string | null;
-  value: string | null;
-  message: string;
-  messages: Record<Language, string>;
-  right: boolean;
-  attempt: boolean;
-  causes: string[];
-  cells: Verdict[];
-  /** Where the first false link of the working starts and ends, in code points. */
-  falseLink: [number, number] | null;
-}
-
 export interface Preview {
   reading: string | null;
   /** Less likely ways to read the same text. */
   others: string[];
-  status: Status | null;
+  status: string | null;
   message: string;
 }
 
@@ -119,7 +90,7 @@ function isFormula(problem: Problem, name: string): boolean {
 export function grade(
   problem: Problem,
   name: string,
-  answers: Record<string, Answer>,
+  answers: Record<string, Answer | Outcome>,
 ): Promise<Verdict> {
   if (isFormula(problem, name)) checker.warm(ALGEBRA);
   return ask("grade", { problem, name, answers });
@@ -151,36 +122,11 @@ export function preview(question: Question, text: string): Promise<Preview> {
   return ask("preview", { question, text });
 }
 
-export function drawFigure(
-  name: string,
-  settings: Record<string, string>,
-): Promise<{ svg: string; description: string }> {
-  return ask("draw", { name, settings });
-}
-
-/** The text that a figure's button leaves in its box. */
-export function pressButton(
-  name: string,
-  settings: Record<string, string>,
-  action: string,
-): Promise<string> {
-  return ask("press", { name, settings, action, luck: Math.random() });
-}
-
-/** Which of each exercise's `counts` variants is this student's. */
-export function deal(
-  stamp: string,
-  student: string,
-  counts: Record<string, number>,
-): Promise<Record<string, number>> {
-  return ask("deal", { stamp, student, counts });
-}
-
 /** While the student reads, draws the figure once, so that its first slide is as quick as any. */
 export async function prepareFigure(name: string): Promise<void> {
   start();
   await settled();
-  if (await checker.warm(["grader"])) await drawFigure(name, {});
+  if (await checker.warm(["grader"])) await ask("draw", { name, settings: {} });
 }
 
 /**

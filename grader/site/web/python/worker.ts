@@ -3,7 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 import { archivePath, startPython } from "../../../runtime/loader.ts";
 import type { FileName, Files } from "../runtime.ts";
-import { type Download, downloader } from "./download.ts";
+import { bytesOf, type Download, downloader } from "./download.ts";
 
 export type Role = "checker" | "student" | "desk";
 
@@ -64,10 +64,6 @@ const added = new Set<FileName>();
 let started: Promise<PyodideAPI>;
 let handle: (request: string) => string;
 
-async function bytes(response: Promise<Response>): Promise<Uint8Array> {
-  return new Uint8Array(await (await response).arrayBuffer());
-}
-
 /** An import statement cannot wait for a promise, so this download blocks the worker. */
 function downloadNow(name: FileName, files: Files): ArrayBuffer {
   notify({ kind: "downloading", content: name });
@@ -85,7 +81,7 @@ function downloadNow(name: FileName, files: Files): ArrayBuffer {
 /** All at once, since an import that fails half-way leaves a package in pieces. */
 async function add(names: FileName[], download: Download): Promise<void> {
   const wanted = names.filter((name) => !added.has(name));
-  const [python, ...zips] = await Promise.all([started, ...wanted.map(download).map(bytes)]);
+  const [python, ...zips] = await Promise.all([started, ...wanted.map(download).map(bytesOf)]);
   for (const [place, name] of wanted.entries()) {
     const path = archivePath(PARTS[name] ?? name);
     python.FS.writeFile(path, zips[place], { canOwn: true });
@@ -107,7 +103,7 @@ async function start(
     scripts: Promise.all([import(files.loader.url), import(files.module.url)]),
     interpreter,
     lock: download("lock").then((response) => response.text()),
-    archives: Object.fromEntries(archives.map((name) => [name, bytes(download(name))])),
+    archives: Object.fromEntries(archives.map((name) => [name, bytesOf(download(name))])),
     mostBytes: load.mostBytes ?? MOST_BYTES,
   }, { stdout() {} });
   const [python, compiled] = await Promise.all([started, interpreter]);

@@ -1,6 +1,6 @@
 /** The solver's form. Python solves the problem and writes the HTML of the result. */
 
-import { find, findAll, latestOnly, onEnter, setText } from "../page.ts";
+import { find, findAll, latestOnly, onEnter, onSubmit, setText } from "../page.ts";
 import { ask } from "../python/python.ts";
 import { fromAddress, keepInHistory, toAddress, type Typed } from "./address.ts";
 
@@ -27,15 +27,12 @@ class Solver extends HTMLElement {
   #question = find<HTMLInputElement>(this, "input");
   #result = find(this, ".g-solved");
   #box: Box = this.#facts;
-  #solved: Pick<Solved, "text" | "latex"> = JSON.parse(this.dataset.result!);
+  #texts: Pick<Solved, "text" | "latex"> = JSON.parse(this.dataset.result!);
   #solve = latestOnly(() => this.#run());
 
   connectedCallback(): void {
-    this.#form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#solve();
-    });
-    onEnter(this.#form, () => this.#solve());
+    onSubmit(this.#form, this.#solve);
+    onEnter(this.#form, this.#solve);
     this.#facts.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.#solve();
     });
@@ -140,7 +137,7 @@ class Solver extends HTMLElement {
   }
 
   #show(solved: Solved): void {
-    this.#solved = solved;
+    this.#texts = { text: solved.text, latex: solved.latex };
     const outcome = find(this, ".g-outcome");
     outcome.innerHTML = solved.outcome;
     find(this, "[data-details]").innerHTML = solved.details;
@@ -164,13 +161,9 @@ class Solver extends HTMLElement {
 
   async #copy(kind: string): Promise<void> {
     toAddress(this.#typed);
+    const texts: Record<string, string> = { link: location.href, ...this.#texts };
     let outcome = this.dataset.copied!;
     try {
-      const texts: Record<string, string> = {
-        link: location.href,
-        text: this.#solved.text,
-        latex: this.#solved.latex,
-      };
       await navigator.clipboard.writeText(texts[kind]);
     } catch {
       outcome = this.dataset.notCopied!;

@@ -1,6 +1,6 @@
 /** <grader-backup>: export, import and clear the saved work, and say when it is not being saved. */
 
-import { button, find, make, setText, word } from "../page.ts";
+import { button, find, make, onClick, setText, word } from "../page.ts";
 import { offerFile, offerText, onBroughtIn } from "../transfer.ts";
 import { parse, type Saved, SHELVES } from "./saved.ts";
 import { clear, exportText, load, save, SavedWorkView, storageTrouble } from "./store.ts";
@@ -10,11 +10,8 @@ class Backup extends SavedWorkView {
   protected override mount(): void {
     const outcome = find(this, "[data-outcome]");
     const report = (text: string) => outcome.textContent = text;
-    find(this, "[data-export]").addEventListener(
-      "click",
-      () => outcome.replaceChildren(download()),
-    );
-    find(this, "[data-clear]").addEventListener("click", () => {
+    onClick(this, "[data-export]", () => outcome.replaceChildren(download()));
+    onClick(this, "[data-clear]", () => {
       if (confirm(word("confirm-clear"))) report(word(clear() ? "cleared" : "not-cleared"));
     });
     onBroughtIn(this, (text) => {
@@ -40,12 +37,7 @@ export function troubleNotice(place: HTMLElement, isInUse: boolean): void {
   const text = word(`storage-${trouble}`);
   const warning = make("span", "", text);
   const keep = button(word("export-now"), () => warning.replaceChildren(text, download()));
-  const notice = make(
-    "p",
-    "g-unsaved",
-    warning,
-    keep,
-  );
+  const notice = make("p", "g-unsaved", warning, keep);
   notice.role = "alert";
   notice.dataset.unsaved = trouble;
   place.append(notice);

@@ -1,31 +1,26 @@
 /** Keeps a cell's edited code with the rest of the saved work. */
 
+import type { Editor } from "../cells/editor.ts";
 import { lang, siteRoot } from "../runtime.ts";
 import { troubleNotice } from "./backup.ts";
 import { Earlier } from "./earlier.ts";
 import { SavedWorkView, Slot } from "./store.ts";
 import { fresh } from "./work.ts";
 
-interface Editor {
-  code: string;
-  readonly original: string;
-}
-
 /** Put it in the cell: it shows Undo, earlier versions, and a warning if nothing can be saved. */
 export class KeptCode extends SavedWorkView {
-  #editor!: Editor;
-  #slot!: Slot;
-  #earlier!: Earlier;
+  #editor: Editor;
+  #slot: Slot;
+  #earlier: Earlier;
   #edited = false;
 
   /** `name` tells this cell from the others on its page, and is the same in every language. */
-  static of(editor: Editor, name: string): KeptCode {
-    const kept = new KeptCode();
-    kept.#editor = editor;
-    kept.#slot = new Slot("cells", `${pageAddress()}#${name}`);
-    kept.#earlier = new Earlier(kept.#slot);
-    kept.append(kept.#earlier.element);
-    return kept;
+  constructor(editor: Editor, name: string) {
+    super();
+    this.#editor = editor;
+    this.#slot = new Slot("cells", `${pageAddress()}#${name}`);
+    this.#earlier = new Earlier(this.#slot);
+    this.append(this.#earlier.element);
   }
 
   /** Call it whenever the editor's code changes. */
@@ -41,9 +36,7 @@ export class KeptCode extends SavedWorkView {
 
   /** Puts the original back in the editor, and sets the student's code aside. */
   reset(): void {
-    if (this.#code !== this.#editor.original) {
-      this.#earlier.setAside({ variant: "", updated: 0, parts: {} });
-    }
+    if (this.#code !== this.#editor.original) this.#earlier.setAside("");
   }
 
   get #code(): string {

@@ -14,12 +14,13 @@ export class Earlier {
 
   constructor(readonly slot: Slot, readonly onRestore = () => {}) {}
 
-  /** Shows `next` in place of the present work, and offers to undo that. */
-  setAside(next: Sitting): void {
+  /** Begins a new sitting in place of the present one, and offers to undo that. */
+  setAside(variant: string, parts: Sitting["parts"] = {}): void {
+    const next = { variant, updated: 0, parts };
     const before = this.slot.work;
     if (!before) return this.slot.save({ ...next, earlier: [], states: {} });
     const after = replaced(before, next);
-    this.#undoable = after.earlier.find(({ parts }) => parts === before.parts);
+    this.#undoable = after.earlier.find((sitting) => sitting.parts === before.parts);
     this.slot.save(after);
   }
 

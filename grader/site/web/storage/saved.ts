@@ -24,7 +24,7 @@ const Checked = v.object({
   reading: v.nullable(v.string()),
   messages: Wordings,
   cells: v.array(v.object({ status: v.string(), right: v.boolean() })),
-  /** Where the first false link of the working stands in the answer. */
+  /** Where the first false link of the working starts and ends in the answer, in code points. */
   falseLink: v.nullish(v.tuple([v.number(), v.number()])),
 });
 
@@ -74,6 +74,7 @@ const Newer = v.object({ format: v.pipe(v.number(), v.gtValue(FORMAT)) });
 
 export type Answer = v.InferOutput<typeof Answer>;
 export type Checked = v.InferOutput<typeof Checked>;
+export type Verdict = Omit<Checked, "answer" | "key">;
 export type PartWork = v.InferOutput<typeof PartWork>;
 export type Sitting = v.InferOutput<typeof Sitting>;
 export type Work = v.InferOutput<typeof Work>;

@@ -3,9 +3,7 @@
 import { onSubmit } from "../../page.ts";
 import { grade, type Problem, type Question } from "../../python/python.ts";
 import { lang } from "../../runtime.ts";
-import type { Answer, Checked } from "../../storage/saved.ts";
-
-export type Judgement = Omit<Checked, "answer" | "key">;
+import type { Answer, Checked, Verdict } from "../../storage/saved.ts";
 
 export interface FieldEvents {
   onEdit(): void;
@@ -40,7 +38,7 @@ export abstract class Field {
     name: string,
     answers: Record<string, Answer>,
     _stop?: AbortSignal,
-  ): Promise<Judgement> {
+  ): Promise<Verdict> {
     return grade(problem, name, answers);
   }
 

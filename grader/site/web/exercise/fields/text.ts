@@ -2,8 +2,8 @@
 
 import { find, findAll, word } from "../../page.ts";
 import type { Problem } from "../../python/python.ts";
-import { type Answer, type Checked, isBlank } from "../../storage/saved.ts";
-import { Field, type Judgement } from "./field.ts";
+import { type Answer, type Checked, isBlank, type Verdict } from "../../storage/saved.ts";
+import { Field } from "./field.ts";
 
 export class TextField extends Field {
   #box = find<HTMLTextAreaElement>(this.form, "textarea");
@@ -26,7 +26,7 @@ export class TextField extends Field {
     this.#box.value = String(answer);
   }
 
-  override grade(_: Problem, name: string, answers: Record<string, Answer>): Promise<Judgement> {
+  override grade(_: Problem, name: string, answers: Record<string, Answer>): Promise<Verdict> {
     const points = isBlank(answers[name]) ? [] : this.#points;
     const cells = points.map(({ checked }) => ({ status: "self-checked", right: checked }));
     const right = cells.length > 0 && cells.every(({ right }) => right);
