@@ -39,7 +39,7 @@ def cell_html(code: str, lang: Language, output: str = "") -> str:
     stop = button("stop", 'class="g-button" aria-disabled="true"')
     return (
         f"<grader-cell data-cell{_problems(code)}>{editor}"
-        f'<div class="g-cell-actions">{run}{stop}{button("reset")}{button("restart")}'
+        f'<div class="g-actions g-cell-actions">{run}{stop}{button("reset")}{button("restart")}'
         f"<small>{word('cells.keys', lang)}</small></div>"
         f'<div data-output role="status">{output}</div></grader-cell>'
     )
