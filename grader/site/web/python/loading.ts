@@ -17,7 +17,7 @@ const bar = make("div", "", label, progress, retry);
 const awaited = new Set<Load>();
 const waitingToRetry: (() => void)[] = [];
 
-/** The workers that run students' code share it, so all but the first start sooner. */
+/** Workers share it. While it lasts, Chromium also reuses its optimised code for the next page. */
 let compiled: WebAssembly.Module | undefined;
 // WebKit would keep it with each page that it holds for the Back button.
 addEventListener("pagehide", () => compiled = undefined);

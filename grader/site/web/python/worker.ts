@@ -92,11 +92,7 @@ async function add(names: FileName[], download: Download): Promise<void> {
   }
 }
 
-async function start(
-  load: Start,
-  files: Files,
-  download: Download,
-): Promise<WebAssembly.Module | undefined> {
+async function start(load: Start, files: Files, download: Download): Promise<WebAssembly.Module> {
   const { archives, setup } = ROLES[load.role];
   const interpreter = load.compiled ?? WebAssembly.compileStreaming(download("interpreter"));
   started = startPython({
@@ -112,8 +108,7 @@ async function start(
     download: (name: FileName) => python.toPy(downloadNow(name, files)),
   });
   handle = python.runPython(setup, { globals });
-  // Only these workers are often replaced, and a page that holds the code takes more memory.
-  return load.role === "student" ? compiled : undefined;
+  return compiled;
 }
 
 async function carryOut({ files, load }: Order, report: (progress: Progress) => void) {
