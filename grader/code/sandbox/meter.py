@@ -20,19 +20,19 @@ class Meter:
     def __init__(self, process: Popen[str], stop: Event) -> None:
         self._process, self._stop = process, stop
         self.passed = ""  # "timeout" or "memory".
-        self._idle_threads = 0
+        self._idle_threads: set[int] = set()
 
     def note_idle(self) -> None:
-        """Count the threads of a process that has run no student's code."""
+        """Note the threads of a process that has run no student's code."""
         with suppress(psutil.Error):
-            self._idle_threads = psutil.Process(self._process.pid).num_threads()
+            self._idle_threads = _threads_of(psutil.Process(self._process.pid))
 
     def becomes_idle(self) -> bool:
-        """Whether it is soon back to that many threads, and has given back its memory."""
+        """Whether it is soon seen to have no other thread, and to have given back its memory."""
         with suppress(psutil.Error):
             process = psutil.Process(self._process.pid)
             for _ in range(30):
-                if process.num_threads() <= self._idle_threads:
+                if _threads_of(process) <= self._idle_threads:
                     return process.memory_info().rss <= _MOST_IDLE_BYTES
                 sleep(_POLL / 10)
         return False
@@ -75,6 +75,10 @@ def _spending(process: psutil.Process) -> Iterator[float]:
         if still == _POLLS_ASLEEP:
             asleep, still = asleep + still * _POLL, 0
         last = worked
+
+
+def _threads_of(process: psutil.Process) -> set[int]:
+    return {thread.id for thread in process.threads()}
 
 
 def _worked(process: psutil.Process) -> float:

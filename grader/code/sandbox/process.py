@@ -53,7 +53,7 @@ class StudentProcess:
             errors="replace",
         )
         self._meter = Meter(self._deno, stop)
-        if self._says(""):
+        if self._says(""):  # Its first line is the word "ready" alone.
             self._meter.note_idle()
             if self._start():
                 return
