@@ -88,7 +88,9 @@ def test_what_is_typed_survives_a_reload_and_an_example(page, site_url):
     page.goto(site_url + "solver/")
     facts = page.locator("[data-solver] textarea")
     facts.fill("P(A) = 0.7\nP(D|")
-    page.reload()
+    # The driver's own reload goes by another route, and can overtake the change of address.
+    with page.expect_event("load"):
+        page.evaluate("location.reload()")
     expect(facts).to_have_value("P(A) = 0.7\nP(D|")
     page.locator("[data-solver] [data-facts]").first.click()
     expect(facts).not_to_have_value("P(A) = 0.7\nP(D|")
