@@ -16,7 +16,16 @@ import click
 
 from grader.messages import UserError, default_language, word
 
-_COMMANDS = ("desk", "grade", "issue", "check", "solve", "list", "new", "audit")
+_MODULES = {
+    "desk": "desk",
+    "grade": "grade",
+    "issue": "issue",
+    "check": "check",
+    "solve": "solve",
+    "list": "listing",
+    "new": "new",
+    "audit": "audit",
+}
 
 
 class _Commands(click.Group):
@@ -36,13 +45,12 @@ class _Commands(click.Group):
         return super().__call__(*args, **settings)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in _MODULES:
             return None
-        module = "listing" if cmd_name == "list" else cmd_name  # `list` would hide the built-in.
-        command: click.Command = import_module(f"{__name__}.{module}").command
+        command: click.Command = import_module(f"{__name__}.{_MODULES[cmd_name]}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
