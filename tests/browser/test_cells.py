@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from grader.runtime.archives import pyodide_layer
 from tests.built_site import build_project
 
 LESSON = """# Cells
@@ -260,7 +261,8 @@ def assert_checks(page):
 
 
 def cut_short(route):
-    route.fulfill(body=route.fetch().body()[:20_000])
+    # From the disk: while the handler waited for a fetch, the test could remove its route.
+    route.fulfill(body=(pyodide_layer() / "interpreter.bin").read_bytes()[:20_000])
 
 
 @pytest.mark.parametrize(
