@@ -132,13 +132,20 @@ class _Figures(Preprocessor):
 
 
 @lru_cache(maxsize=256)
+def directive_words(text: str) -> list[str]:
+    """The words of a `:::` line. An open quotation raises `ValueError`."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split = True
+    words.quotes = '"'  # So that an apostrophe in a label is only an apostrophe.
+    words.commenters = ""
+    return list(words)
+
+
 def _figure(line: str) -> str:
     from grader.figures import probability_tree
 
-    words = shlex.shlex(line.partition("figure")[2].replace("−", "-"), posix=True)
-    words.whitespace_split, words.quotes, words.commenters = True, '"', ""
     try:
-        name, *pairs = words
+        name, *pairs = directive_words(line.partition("figure")[2].replace("−", "-"))
         settings: dict[str, Any] = dict(pair.split("=", 1) for pair in pairs)
     except ValueError:
         raise UserError("site.bad-directive", line=line.strip()) from None

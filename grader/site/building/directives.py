@@ -1,7 +1,6 @@
 """Finds what a page's Markdown places: exercises, figures, paths, the practice list and cells."""
 
 import re
-import shlex
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from difflib import get_close_matches
 from enum import Enum
 
 from grader.messages import UserError
+from grader.prose import directive_words
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,}) *([^`]*)")
 _DIRECTIVE = re.compile(r"( *):::(.*)")
@@ -113,12 +113,8 @@ def _resembles(word: str, keywords: Iterable[str]) -> bool:
 
 
 def _read_directive(text: str) -> Placement:
-    words = shlex.shlex(text, posix=True)
-    words.whitespace_split = True
-    words.quotes = '"'  # So that an apostrophe in a label is only an apostrophe.
-    words.commenters = ""
     try:
-        match list(words):
+        match directive_words(text):
             case ["exercise", exercise]:
                 return PlacedExercise(exercise)
             case ["exercise", exercise, option] if re.fullmatch(r"show=\w+", option):
