@@ -1,19 +1,33 @@
-"""Expressions as trees."""
+"""Expressions as trees.
 
-from collections.abc import Iterator, Mapping, Sequence
+Nodes are shared and never change. They say so by `Final`, since a frozen class is slow to make.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 CONSTANTS = frozenset({"e", "pi"})
 BINDERS = ("sum", "integral")  # Their arguments: body, the name that it binds, lowest, highest.
+_SIGNS = frozenset("-/%‰")
+
+Pair = tuple[int, int]  # A numerator and a positive denominator.
 
 
-class Number(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Number:
     """A literal. `places` counts as rounding does: 63.2% and 6.32e-1 both have three."""
 
-    value: Fraction
-    text: str
-    places: int = 0
+    value: Final[Fraction]
+    text: Final[str]
+    places: Final[int] = 0
+    pair: Pair = field(init=False, repr=False, compare=False)
+    is_plain: bool = field(init=False, repr=False, compare=False)  # Unlike -1, 1/2 and 5%.
+
+    def __post_init__(self) -> None:
+        self.pair = self.value.as_integer_ratio()
+        self.is_plain = _SIGNS.isdisjoint(self.text)
 
 
 class Name(NamedTuple):
@@ -22,12 +36,17 @@ class Name(NamedTuple):
     text: str
 
 
-class Apply(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Apply:
     """An operation of `Algebra`, or one of the `FUNCTIONS`, by its name."""
 
-    operation: str
-    arguments: tuple["Tree", ...]
-    at: int | None = None
+    operation: Final[str]
+    arguments: Final[tuple["Tree", ...]]
+    at: Final[int | None] = None
+
+    def on(self, arguments: Iterable["Tree"]) -> "Apply":
+        """The same operation on other arguments."""
+        return Apply(self.operation, tuple(arguments), self.at)
 
 
 Tree: TypeAlias = Number | Name | Apply
@@ -71,7 +90,7 @@ def replaced(tree: Tree, changes: Mapping[Number, Number]) -> Tree:
     arguments = []
     for argument in tree.arguments:  # A comprehension would double the depth of the stack.
         arguments.append(replaced(argument, changes))
-    return tree._replace(arguments=tuple(arguments))
+    return tree.on(arguments)
 
 
 def walk(tree: Tree) -> Iterator[Tree]:
@@ -108,4 +127,4 @@ def substitute(tree: Tree, values: Mapping[str, Tree]) -> Tree:
         arguments = [substitute(body, unbound), bound]
     for argument in tree.arguments[len(arguments) :]:
         arguments.append(substitute(argument, values))
-    return tree._replace(arguments=tuple(arguments))
+    return tree.on(arguments)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from grader.answers import BadKey
 from grader.answers.limits import Refusal, Undefined
 from grader.answers.syntax.printing import show
-from grader.answers.tree import Name, Tree, substitute
+from grader.answers.tree import Name, Number, Tree, substitute
 from grader.events import solving
 from grader.events.algebra.polynomials import Ratio, ratio_of
 from grader.events.algebra.world import World
@@ -88,7 +88,7 @@ class Model:
         }
         decimal = all("/" not in number(value, decimal=True).text for value in plain.values())
         for name, value in plain.items():
-            values[name] = number(value, decimal=decimal)._replace(places=int(decimal))
+            values[name] = Number(value, number(value, decimal=decimal).text, int(decimal))
         return values
 
     def _tree(self, formula: str) -> Tree:

@@ -7,9 +7,8 @@ from fractions import Fraction
 from grader.answers.evaluate.algebra import Algebra
 from grader.answers.functions import Function
 from grader.answers.limits import MAX_BITS, MAX_EXPONENT, Budget, Refusal, TooLarge, Undefined
-from grader.answers.tree import Apply, Number, Tree
+from grader.answers.tree import Apply, Number, Pair, Tree
 
-Pair = tuple[int, int]  # A numerator and a positive denominator.
 _SMALL = 2**256
 _FOUR_RULES = frozenset({"add", "negate", "multiply", "invert"})
 PAST_A_THOUSAND = ("exponent-too-large", "factorial-too-large")
@@ -74,55 +73,38 @@ class Exact(Algebra[Fraction]):
 
     def evaluate(self, tree: Tree) -> Fraction:
         if type(tree) is Apply and tree.operation in _FOUR_RULES:
-            return Fraction(*self._pair(tree))
-        return super().evaluate(tree)
+            top, bottom = self._pair(tree)
+            return Fraction(top, bottom)
+        return tree.value if type(tree) is Number else Algebra.evaluate(self, tree)
 
-    def _pair(self, tree: Apply) -> Pair:
+    def _pair(self, tree: Tree) -> Pair:
         """Making a `Fraction` takes longer than the arithmetic, so the four rules go without."""
-        pairs = []
-        for argument in tree.arguments:  # A comprehension would double the depth of the stack.
-            if type(argument) is Number:
-                pairs.append(argument.value.as_integer_ratio())
-            elif type(argument) is Apply and argument.operation in _FOUR_RULES:
-                pairs.append(self._pair(argument))
-            else:
-                pairs.append(Algebra.evaluate(self, argument).as_integer_ratio())
+        if type(tree) is not Apply or (operation := tree.operation) not in _FOUR_RULES:
+            return Algebra.evaluate(self, tree).as_integer_ratio()
         try:
-            match tree.operation:
-                case "multiply":
-                    return self._product(pairs)
-                case "add":
-                    return self._sum(pairs)
-                case "invert":
-                    return _inverse(*pairs[0])
-            return -pairs[0][0], pairs[0][1]
+            if operation == "invert" or operation == "negate":
+                (only,) = tree.arguments
+                top, bottom = only.pair if type(only) is Number else self._pair(only)
+                return (-top, bottom) if operation == "negate" else _inverse(top, bottom)
+            self.budget.spend(3 * len(tree.arguments))
+            is_sum = operation == "add"
+            top, bottom = 0 if is_sum else 1, 1
+            for each in tree.arguments:
+                above, below = each.pair if type(each) is Number else self._pair(each)
+                top = top * below + above * bottom if is_sum else top * above
+                bottom *= below
+                if bottom > _SMALL or abs(top) > _SMALL:
+                    top, bottom = self._reduced(top, bottom)
+            return top, bottom
         except Refusal as refusal:
-            refusal.at = tree.at
+            refusal.at = tree.at if refusal.at is None else refusal.at
             raise
 
-    def _sum(self, terms: list[Pair]) -> Pair:
-        self.budget.spend(3 * len(terms))
-        top, bottom = 0, 1
-        for above, below in terms:
-            top, bottom = top * below + above * bottom, bottom * below
-            if bottom > _SMALL or abs(top) > _SMALL:
-                top, bottom = self._reduced(top, bottom)
-        return top, bottom
-
-    def _product(self, factors: list[Pair]) -> Pair:
-        self.budget.spend(3 * len(factors))
-        top = bottom = 1
-        for above, below in factors:
-            top, bottom = top * above, bottom * below
-            if bottom > _SMALL or abs(top) > _SMALL:
-                top, bottom = self._reduced(top, bottom)
-        return top, bottom
-
     def add(self, *terms: Fraction) -> Fraction:
-        return Fraction(*self._sum([term.as_integer_ratio() for term in terms]))
+        return self.evaluate(Apply("add", tuple([Number(term, "") for term in terms])))
 
     def multiply(self, *factors: Fraction) -> Fraction:
-        return Fraction(*self._product([factor.as_integer_ratio() for factor in factors]))
+        return self.evaluate(Apply("multiply", tuple([Number(factor, "") for factor in factors])))
 
     def invert(self, value: Fraction) -> Fraction:
         return Fraction(*_inverse(*value.as_integer_ratio()))
@@ -189,8 +171,8 @@ class Exact(Algebra[Fraction]):
         return Fraction(math.factorial(value.numerator))
 
     def binomial(self, total: Fraction, chosen: Fraction) -> Fraction:
-        n, k = total.numerator, chosen.numerator
-        if total.denominator == chosen.denominator == 1 and 0 <= k <= n <= MAX_EXPONENT:
+        (n, n_below), (k, k_below) = total.as_integer_ratio(), chosen.as_integer_ratio()
+        if n_below == k_below == 1 and 0 <= k <= n <= MAX_EXPONENT:
             self.budget.spend(n // 10)
             return Fraction(math.comb(n, k))
         return self.by_table("binomial", total, chosen)

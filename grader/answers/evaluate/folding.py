@@ -54,7 +54,7 @@ class _Folder:
             return literal(1)  # Even of 0, as in the first term of a binomial sum.
         if tree.operation in ("add", "multiply"):
             return self._gathered(tree, arguments)
-        return self._worked(tree._replace(arguments=tuple(arguments)))
+        return self._worked(tree.on(arguments))
 
     def _worked(self, tree: Apply) -> Tree:
         if all(isinstance(argument, Number) for argument in tree.arguments):
@@ -68,14 +68,14 @@ class _Folder:
         numbers = tuple(argument for argument in arguments if isinstance(argument, Number))
         others = [argument for argument in arguments if not isinstance(argument, Number)]
         neutral = literal(0 if tree.operation == "add" else 1)
-        number = self._worked(tree._replace(arguments=numbers)) if numbers else neutral
+        number = self._worked(tree.on(numbers)) if numbers else neutral
         if tree.operation == "multiply" and isinstance(number, Number) and number.value < 0:
             positive = self._gathered(tree, [literal(-number.value), *others])
             return self._worked(Apply("negate", (positive,)))
         if tree.operation == "add" and others and isinstance(number, Number) and number.value < 0:
-            return tree._replace(arguments=(*others, Apply("negate", (literal(-number.value),))))
+            return tree.on((*others, Apply("negate", (literal(-number.value),))))
         kept = others if others and number == neutral else [number, *others]
-        return tree._replace(arguments=tuple(kept)) if len(kept) > 1 else kept[0]
+        return tree.on(kept) if len(kept) > 1 else kept[0]
 
     def _extreme(self, tree: Apply, arguments: list[Tree]) -> Tree:
         """The larger of x and y is (x + y + |x - y|)/2, which serves for formulas too."""

@@ -126,8 +126,6 @@ class Quantity:
 
 def check_exponents(answer: Quantity) -> None:
     """Refuse p^1001. An exponent that passes 1,000 only for some values of a variable is fine."""
-    if answer.is_constant:
-        return  # Working it out has checked it.
     exact = Exact(answer.budget(ARITHMETIC_STEPS))
     for node in walk(answer.tree):
         if isinstance(node, Apply) and node.operation in ("power", "exp", "factorial"):

@@ -121,7 +121,7 @@ class Decimal(NamedTuple):
 def lone_decimal(tree: Tree) -> Decimal | None:
     """The decimal that the tree is, if it is no more: -0.5, 63.2% or 6.32×10^-1."""
     if isinstance(tree, Number):
-        value, text, places = tree
+        value, text, places = tree.value, tree.text, tree.places
         return Decimal(units_of(value, places), places, text.isdecimal(), "…" in text)
     if isinstance(tree, Name):
         return None

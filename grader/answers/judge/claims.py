@@ -1,7 +1,7 @@
 """Marks one reading of an answer: each of its values, and then the chain that they form."""
 
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader.answers.evaluate.quantities import Quantity
 from grader.answers.evaluate.rounding import Decimal
@@ -31,7 +31,8 @@ STATUSES = {  # A chain gets the first of these that any of its values gets.
 }
 
 
-class Target(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Target:
     """A key and the rule that it is marked by."""
 
     key: Quantity
@@ -45,7 +46,8 @@ class Target(NamedTuple):
 def judge_claim(claim: Claim, target: Target) -> str:
     """The code for one reading."""
     if len(claim.values) == 1:
-        return _judge_value(*claim.values[0], target)
+        quantity, decimal = claim.values[0]
+        return _judge_value(quantity, decimal, target)
     if not claim.values:
         return "no-number"
     codes = [_judge_value(quantity, decimal, target) for quantity, decimal in claim.values]

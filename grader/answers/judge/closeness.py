@@ -84,7 +84,7 @@ def has_rounded_constants(answer: Quantity, key: Quantity) -> bool:
 def _nudged(tree: Tree, decimal: Number) -> Tree:
     """The tree with half a unit of its last place added to that decimal."""
     half = Fraction(1, 2 * 10**decimal.places)
-    return replaced(tree, {decimal: decimal._replace(value=decimal.value + half)})
+    return replaced(tree, {decimal: Number(decimal.value + half, decimal.text, decimal.places)})
 
 
 def _is_within_nudges(answer: Quantity, key: Quantity, nudged: list[Quantity], index: int) -> bool:

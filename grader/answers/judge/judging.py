@@ -16,7 +16,7 @@ from grader.answers.limits import MAX_CHARACTERS, Refusal
 from grader.answers.reading.readings import Claim, Readings, readings_of
 from grader.answers.reading.remarks import gives_up
 from grader.answers.reading.statements import Link
-from grader.answers.syntax.characters import normalise
+from grader.answers.syntax.characters import normalise, plain_text
 from grader.answers.tree import Tree
 from grader.answers.verdict import Status, Verdict
 from grader.messages import catalogue, default_language, word
@@ -170,7 +170,7 @@ def _distance(tolerance: str, key: Fraction) -> Fraction:
     """How far from the key a tolerance reaches: "1%" is a share of the key, and 0.001 is not."""
     with suppress(BadKey):
         if (amount := value_of(tolerance)) >= 0:
-            return amount * abs(key) if normalise(tolerance).text.rstrip().endswith("%") else amount
+            return amount * abs(key) if plain_text(tolerance).rstrip().endswith("%") else amount
     raise BadKey(word("answers.bad-tolerance", default_language(), text=tolerance))
 
 
@@ -181,7 +181,7 @@ def _readings(answer: object, kind: str, variables: Variables) -> Readings | Ver
     found = readings_of(typed, kind, variables)
     if isinstance(found, Readings):
         return found
-    plain = normalise(typed).text
+    plain = plain_text(typed)
     if found.code != "too-long" and gives_up(plain):
         return Verdict(status=Status.BLANK, code="blank")
     verdict = _refused(found, typed, found.reading)

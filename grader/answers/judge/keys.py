@@ -13,7 +13,7 @@ from grader.answers.evaluate.rounding import required_places
 from grader.answers.evaluate.variables import POINTS, Variable, Variables, sample_point
 from grader.answers.limits import MAX_KEY_CHARACTERS, Refusal
 from grader.answers.prove.comparing import equal
-from grader.answers.syntax.characters import normalise
+from grader.answers.syntax.characters import plain_text
 from grader.answers.syntax.parser import parse_expression
 from grader.answers.syntax.printing import show
 from grader.answers.syntax.tokens import lexer_for
@@ -54,7 +54,7 @@ def _blaming(text: str) -> Iterator[None]:
 def _parse(text: str, names: tuple[str, ...] | None) -> Tree:
     if len(text) > MAX_KEY_CHARACTERS:
         raise Refusal("too-long", MAX_KEY_CHARACTERS, limit=MAX_KEY_CHARACTERS)
-    return parse_expression(normalise(text).text, lexer_for(names), "key")
+    return parse_expression(plain_text(text), lexer_for(names), "key")
 
 
 def as_text(key: object) -> str:

@@ -37,7 +37,6 @@ def without_markers(
     text: str,
     forks: Forks,
     variables: Collection[str] = (),
-    *,
     kind: str = "probability",
     keeps_letters: bool = False,
 ) -> str:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
 
 from grader.answers.syntax.forks import Forks
-from grader.answers.syntax.tokens import NESTING, NUMERALS, Token, is_notation
+from grader.answers.syntax.tokens import NESTING, NUMERALS, Token, is_notation, token_of
 
 RELATIONS = frozenset("=≈∝")
 BETWEEN = frozenset({"word", "about", "or", ",", ";", "\n", *RELATIONS})
 VALUE_ENDS = frozenset({*NUMERALS, *")]}%‰!", "...", "name"})
 _OPERATORS = frozenset("+-*/^")
-_NEEDS_CARE = BETWEEN | {":"}
+MAY_CUT = BETWEEN | {":"}
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Piece:
     """An expression's tokens, and those that stand between it and the one before."""
 
     before: list[Token]
@@ -24,11 +25,6 @@ class Piece(NamedTuple):
 
 def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
     """The pieces in order. Only the last may have no expression."""
-    for token in tokens:
-        if token.kind in _NEEDS_CARE:
-            break
-    else:
-        return [Piece([], tokens)]
     pieces, depth = [Piece([], [])], 0
     tokens = list(_with_asides_opened(tokens))
     for index, token in enumerate(tokens):
@@ -40,7 +36,7 @@ def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
                 pieces.append(Piece([], []))
             pieces[-1].before.append(token)
         elif depth <= 0 and run and _starts_line(tokens, index, text, forks):
-            pieces.append(Piece([Token(";", "", token.at, token.at)], [token]))
+            pieces.append(Piece([token_of(";", "", token.at, token.at)], [token]))
         else:
             depth += NESTING.get(token.kind, 0)
             run.append(token)
@@ -67,7 +63,7 @@ def _with_asides_opened(tokens: list[Token]) -> Iterator[Token]:
         end = len(tokens) - 1 if end is None else end
         group = tokens[index : end + 1]
         if len(group) > 2 and _is_aside(tokens, index, end):
-            group[0], group[-1] = (Token(",", b.text, b.at, b.end) for b in (token, group[-1]))
+            group[0], group[-1] = (token_of(",", b.text, b.at, b.end) for b in (token, group[-1]))
         yield from group
         index = end + 1
 
@@ -77,7 +73,7 @@ def _is_aside(tokens: list[Token], start: int, end: int) -> bool:
     after = tokens[end + 1].kind if end + 1 < len(tokens) else ","
     return (
         tokens[start].kind + tokens[end].kind in ("()", "[]")
-        and (before in VALUE_ENDS or before in _NEEDS_CARE)
+        and (before in VALUE_ENDS or before in MAY_CUT)
         and (after in BETWEEN or after in "([")
         and _holds_more_than_an_expression(tokens[start + 1 : end])
     )

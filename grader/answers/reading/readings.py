@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from grader.answers.evaluate.quantities import Quantity, check_exponents
 from grader.answers.evaluate.rounding import Decimal, lone_decimal
@@ -14,11 +14,11 @@ from grader.answers.limits import MAX_CHARACTERS, Refusal
 from grader.answers.reading.remarks import without_ranges
 from grader.answers.reading.restatements import relation
 from grader.answers.reading.statements import Chain, Link, read_chains
-from grader.answers.syntax.characters import normalise
+from grader.answers.syntax.characters import plain_text
 from grader.answers.syntax.forks import Forks, other_readings
 from grader.answers.syntax.numerals import per
 from grader.answers.syntax.printing import show
-from grader.answers.syntax.tokens import Lexer, lexer_for
+from grader.answers.syntax.tokens import lexer_for
 from grader.answers.tree import (
     Apply,
     Number,
@@ -40,7 +40,8 @@ _UNLIKELY_SHARE = 8  # An unlikely reading gets this much less of the work allow
 Value = tuple[Quantity, Decimal | None]  # An expression, and the lone decimal that it is.
 
 
-class Claim(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Claim:
     """What one reading gives as the answer: values that must all be the key."""
 
     values: list[Value]  # None are left if the answer is all notation.
@@ -67,14 +68,15 @@ class Readings:
         if len(typed) > MAX_CHARACTERS:
             raise Refusal("too-long", MAX_CHARACTERS, limit=MAX_CHARACTERS)
         self.typed = typed
-        self.text = normalise(typed).text
-        if variables:
-            self.text = without_ranges(self.text, variables)
+        text = plain_text(typed)
+        if text != typed and typed.lstrip()[:1] in "−$\\" and text.lstrip().startswith("- "):
+            text = text.replace("- ", " -", 1)  # LaTeX sets a minus sign so.
+        self.text = without_ranges(text, variables) if variables else text
         self.kind = kind
         self.variables = variables
         self._first = Forks()
         self._unlikely: list[Claim] | None = None
-        self._lexer = _lexer_for(variables)
+        self._lexer = lexer_for(tuple([each.name for each in variables]) if variables else ())
         try:
             self._all = [self._read(self._first)]
         except Refusal:
@@ -108,15 +110,15 @@ class Readings:
     def _others(self, *, likely: bool) -> list[Claim]:
         found = []
         for forks, claim in other_readings(self._first, self._read, likely=likely):
-            habit, at = forks.turn()
-            found.append(claim._replace(habit=habit, at=at))
+            claim.habit, claim.at = forks.turn()
+            found.append(claim)
         return found
 
     def _read(self, forks: Forks) -> Claim:
-        is_typed_dash = self.typed.lstrip()[:1] not in "−$\\"
-        chains = read_chains(self.text, self._lexer, self.kind, forks, is_typed_dash=is_typed_dash)
-        is_unlikely = forks.taken and not forks.is_likely
-        share = 2 ** len(forks.taken) * (_UNLIKELY_SHARE if is_unlikely else 1)
+        chains = read_chains(self.text, self._lexer, self.kind, forks)
+        share = 1
+        if forks.taken:
+            share = 2 ** len(forks.taken) * (1 if forks.is_likely else _UNLIKELY_SHARE)
         return self._claim(_answering_links(chains), chains, share)
 
     def _claim(self, links: list[Link], chains: list[Chain], share: int) -> Claim:
@@ -131,7 +133,8 @@ class Readings:
         try:
             for tree in trees.values():
                 quantity = Quantity(tree, self.variables, share * ((len(trees) + 1) // 2))
-                check_exponents(quantity)
+                if not quantity.is_constant:  # Working a constant out has checked it.
+                    check_exponents(quantity)
                 values.append((quantity, lone_decimal(tree)))
         except Refusal as refusal:
             refusal.reading = shown
@@ -150,11 +153,11 @@ class Readings:
 
     def _as_percentages(self, claim: Claim, large: list[Tree]) -> Claim:
         links = [
-            link._replace(tree=_percent(link.tree)) if link.tree in large else link
+            replace(link, tree=_percent(link.tree)) if link.tree in large else link
             for link in claim.links
         ]
         scaled = self._claim(links, claim.chains, _UNLIKELY_SHARE)
-        return scaled._replace(habit="percent-sign", at=links[0].at)
+        return replace(scaled, habit="percent-sign", at=links[0].at)
 
     def _earlier_chains(self, claim: Claim) -> Iterator[Claim]:
         """The student may have answered and then gone on, to check the result for instance."""
@@ -162,7 +165,7 @@ class Readings:
             if chain[0].has_notation and (links := _answering_links([chain])):
                 with suppress(Refusal):
                     earlier = self._claim(links, claim.chains, _UNLIKELY_SHARE)
-                    yield earlier._replace(habit="earlier", at=chain[0].at)
+                    yield replace(earlier, habit="earlier", at=chain[0].at)
 
     def span(self) -> tuple[Fraction, Fraction] | None:
         """The ends of the range that the text may be, as 16%-17% and 0.16 to 0.17 are."""
@@ -172,10 +175,6 @@ class Readings:
         low, high = Fraction(found[1]), Fraction(found[4])
         scale = 100 if found[2] or found[5] else 1
         return (low / scale, high / scale) if low < high else None
-
-
-def _lexer_for(variables: Variables) -> Lexer:
-    return lexer_for(tuple([variable.name for variable in variables]) if variables else ())
 
 
 @lru_cache(maxsize=16)
@@ -197,7 +196,10 @@ def _distinct(claims: list[Claim]) -> list[Claim]:
 def _answering_links(chains: list[Chain]) -> list[Link]:
     """The numbers of the last chain, and of every earlier one that is not working."""
     last = chains[-1]
-    links = [link for link in last if not link.has_notation]
+    links = []
+    for link in last:
+        if not link.has_notation:
+            links.append(link)
     for chain in chains[-2::-1]:
         numbers = [link for link in chain if not link.has_notation]
         if not numbers:
@@ -207,7 +209,7 @@ def _answering_links(chains: list[Chain]) -> list[Link]:
         is_working = (chain[0].has_notation or is_equation) and chain[0].tree != last[0].tree
         # A line that only repeats a result belongs to the chain that gave it.
         if not is_working or (sign and len(last) == 1 and chain is chains[-2]):
-            links = numbers + [link._replace(sign=sign or "or") for link in links[:1]] + links[1:]
+            links = numbers + [replace(link, sign=sign or "or") for link in links[:1]] + links[1:]
     return links
 
 

@@ -5,12 +5,12 @@ answer. Anything else that stands beside it must say the same.
 """
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from grader.answers.limits import Refusal, TooLarge
 from grader.answers.reading.labels import label_end
 from grader.answers.reading.markers import NEVER_NEGATIVE, without_markers
-from grader.answers.reading.pieces import RELATIONS, Piece, cut
+from grader.answers.reading.pieces import MAY_CUT, RELATIONS, Piece, cut
 from grader.answers.reading.remarks import without_notes
 from grader.answers.reading.restatements import relation, restated
 from grader.answers.syntax.forks import Forks
@@ -22,7 +22,8 @@ _MOST_LABELS = 16
 _NEEDS_A_VALUE = RELATIONS | {"or"}
 
 
-class Link(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Link:
     """One expression of a chain, and where it stands in the plain text."""
 
     tree: Tree
@@ -35,13 +36,9 @@ class Link(NamedTuple):
 Chain = list[Link]
 
 
-def read_chains(
-    text: str, lexer: Lexer, kind: str, forks: Forks, *, is_typed_dash: bool
-) -> list[Chain]:
+def read_chains(text: str, lexer: Lexer, kind: str, forks: Forks) -> list[Chain]:
     """The chains of a normalised answer, in one of its readings."""
-    if not is_typed_dash and text.lstrip().startswith("- "):  # LaTeX sets a minus sign so.
-        text = text.replace("- ", " -", 1)
-    text = without_markers(text, forks, lexer.variables, kind=kind)
+    text = without_markers(text, forks, lexer.variables, kind)
     text = without_notes(text, lexer.variables)
     return _Reader(text, lexer, kind, forks).chains()
 
@@ -50,8 +47,12 @@ def _ends_in_word(tokens: list[Token]) -> bool:
     return bool(tokens) and tokens[-1].kind == "word"
 
 
+def _has_notation(tokens: list[Token]) -> bool:
+    return any(is_notation(token.text) for token in tokens if token.kind == "name")
+
+
 class _Reader:
-    __slots__ = ("forks", "found", "kind", "labels", "lexer", "text")
+    __slots__ = ("forks", "found", "has_names", "kind", "labels", "lexer", "text")
 
     def __init__(self, text: str, lexer: Lexer, kind: str, forks: Forks) -> None:
         self.text = text
@@ -62,14 +63,17 @@ class _Reader:
         self.labels = 0
 
     def chains(self) -> list[Chain]:
-        waiting = cut(self.lexer.scan(self.text, self.forks), self.text, self.forks)[::-1]
+        tokens, kinds = self.lexer.scan(self.text, self.forks)
+        self.has_names = "name" in kinds
+        is_whole = kinds.isdisjoint(MAY_CUT)
+        waiting = [Piece([], tokens)] if is_whole else cut(tokens, self.text, self.forks)[::-1]
         while waiting:
             piece = waiting.pop()
             if not piece.run:
                 self._finish(piece.before)
                 break
             try:
-                self._add(piece, is_followed=bool(waiting))
+                self._add(piece, waiting)
             except Refusal as refusal:
                 waiting = self._after_label(piece, waiting, refusal)
         return self.found
@@ -103,8 +107,8 @@ class _Reader:
     def _parse(self, run: list[Token]) -> Tree:
         return Parser(self.text, run, self.lexer, self.kind, self.forks).whole()
 
-    def _add(self, piece: Piece, *, is_followed: bool) -> None:
-        before, run = piece
+    def _add(self, piece: Piece, following: list[Piece]) -> None:
+        before, run = piece.before, piece.run
         for token in before:
             if token.kind == "∝" and self.kind != "proportional":
                 raise Refusal("unexpected", token.at, text=token.text)
@@ -112,14 +116,14 @@ class _Reader:
             run = self._without_exclamation(run, in_sentence=_ends_in_word(before))
         if run[0].kind == "-" and _ends_in_word(before):
             run = self._without_dash(run, before[-1])
-        if not is_followed and is_notation(run[0].text):
+        if not following and run[0].kind == "name" and is_notation(run[0].text):
             run = self._without_notation(run)
         parts = self._expressions(run)
-        may_be_label = is_followed and not self.found and self._may_be_label(*parts[0])
+        may_be_label = following and not self.found and self._may_be_label(*parts[0])
         if may_be_label and self.forks.take("label", run[0].at, is_even=True):
             return
         for tokens, tree in parts:
-            has_notation = any(is_notation(each.text) for each in tokens if each.kind == "name")
+            has_notation = self.has_names and _has_notation(tokens)
             sign, is_new = self._joint(before, tokens) if self.found else ("", True)
             if sign == "or" and not is_new:
                 sign = relation(self.found[-1][-1].tree, tree) or sign
@@ -148,7 +152,7 @@ class _Reader:
         if halves := restated(run, self._parse, self.forks):
             return [*self._expressions(halves[0]), (halves[1], self._parse(halves[1]))]
         try:
-            return [(run, self._odds_with_dash(self._parse(run), run))]
+            tree = self._parse(run)
         except Refusal as refusal:
             if refusal.code != "missing-sign":
                 raise
@@ -160,13 +164,13 @@ class _Reader:
             if not relation(parts[0][1], parts[1][1]):
                 raise
             return parts
+        return [(run, self._odds_with_dash(tree, run) if self.kind == "odds" else tree)]
 
     def _odds_with_dash(self, tree: Tree, run: list[Token]) -> Tree:
-        if self.kind == "odds":
-            match tree:
-                case Apply("add", (Number() as left, Apply("negate", (Number() as right,)))):
-                    if self.forks.take("dash", run[1].at):
-                        return Apply("ratio", (left, right))
+        match tree:
+            case Apply("add", (Number() as left, Apply("negate", (Number() as right,)))):
+                if self.forks.take("dash", run[1].at):
+                    return Apply("ratio", (left, right))
         return tree
 
     def _without_dash(self, run: list[Token], word: Token) -> list[Token]:
@@ -182,7 +186,7 @@ class _Reader:
         """P(A) 0.3 and P(A) - 0.3 may only lack their equals sign."""
         value = run[2:] if run[1:] and run[1].kind == "-" else run[1:]
         is_number = value and value[0].kind in ("digits", r"\frac")
-        if not is_number or any(is_notation(token.text) for token in value):
+        if not is_number or _has_notation(value):
             return run
         return value if self.forks.take("no-equals", run[0].at) else run
 
@@ -192,7 +196,7 @@ class _Reader:
         while bare and bare[-1].kind == "!":
             bare.pop()
         if self.text.startswith("=", run[-1].end):  # As in 5!=120, and in P(A) != 0.5.
-            if any(is_notation(token.text) for token in bare):
+            if _has_notation(bare):
                 raise Refusal("unexpected", run[-1].at, text="!=")
             return run
         if not bare or any(token.kind == "!" for token in bare):

@@ -209,22 +209,38 @@ def plain_characters(typed: str) -> str:
     return typed.translate(_CHARACTERS)
 
 
-def normalise(typed: str) -> Source:
+def _rewritten(rule: _Rule, text: str) -> str:
+    return re.sub(*rule, text)
+
+
+def plain_text(text: str, rewritten: Callable[[_Rule, str], str] = _rewritten) -> str:
     """The plain spelling of what was typed.
 
-    >>> normalise("０．０５²").text
+    >>> plain_text("０．０５²")
     '0.05^{2}'
     """
-    source = Source(typed, range(len(typed) + 1))
-    if not (typed.isascii() and typed.isprintable()):
+    if not (text.isascii() and text.isprintable()):
         for rule in _UNICODE_RULES:
-            source = source.rewritten(rule)
-    if "\\" in source.text or "$" in source.text:
+            text = rewritten(rule, text)
+    if "\\" in text or "$" in text:
         for rule in _LATEX_RULES:
-            source = source.rewritten(rule)
-    if "\n" in source.text:
-        source = source.rewritten(_LINE_RULE)
-    if _SPACED_DIGITS.search(source.text):
+            text = rewritten(rule, text)
+    if "\n" in text:
+        text = rewritten(_LINE_RULE, text)
+    if _SPACED_DIGITS.search(text):
         for rule in _DIGIT_RULES:
-            source = source.rewritten(rule)
+            text = rewritten(rule, text)
+    return text
+
+
+def normalise(typed: str) -> Source:
+    """The plain spelling with its origins, which take longer to follow than the text itself."""
+    source = Source(typed, range(len(typed) + 1))
+
+    def rewritten(rule: _Rule, _: str) -> str:
+        nonlocal source
+        source = source.rewritten(rule)
+        return source.text
+
+    plain_text(typed, rewritten)
     return source

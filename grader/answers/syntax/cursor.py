@@ -2,7 +2,7 @@
 
 from grader.answers.limits import Refusal
 from grader.answers.syntax.forks import Forks
-from grader.answers.syntax.tokens import Lexer, Token
+from grader.answers.syntax.tokens import Lexer, Token, token_of
 
 _WORDS = ("stranger", "word", "about", "counted")
 _CODES = {"end": "unfinished", "or": "several-answers", "±": "several-answers"}
@@ -12,8 +12,8 @@ class Cursor:
     """`token` is the next one to read. `kind` is the kind of answer asked, or "key"."""
 
     __slots__ = (
-        *("depth", "forks", "in_bars", "index", "kind", "last"),
-        *("level_start", "lexer", "text", "token", "tokens"),
+        *("depth", "end", "forks", "in_bars", "kind", "level_start"),
+        *("lexer", "text", "token", "tokens", "waiting"),
     )
 
     def __init__(
@@ -21,30 +21,36 @@ class Cursor:
     ) -> None:
         end = tokens[-1].end if tokens else 0
         self.text = text
-        self.tokens = [*tokens, Token("end", "", end, end)]
+        self.tokens = tokens
         self.lexer = lexer
         self.kind = kind
         self.forks = forks
-        self.index = self.depth = 0
+        self.depth = 0
         self.level_start = -1
         self.in_bars = False
-        self.last = self.token = self.tokens[0]
+        self.end = token_of("end", "", end, end)
+        self.waiting = [*tokens, self.end]  # Those after `token`, the nearest last.
+        self.waiting.reverse()
+        self.token = self.waiting.pop()
+
+    @property
+    def index(self) -> int:
+        """How many tokens have been taken."""
+        return len(self.tokens) - len(self.waiting)
 
     def advance(self) -> Token:
         """Take the next token."""
-        self.last = taken = self.token
-        self.index += 1
-        self.token = self.tokens[self.index]
+        taken, self.token = self.token, self.waiting.pop()
         return taken
 
     def peek(self, ahead: int = 1) -> Token:
         """A token beyond the next, or with a negative count one that was taken."""
         place = self.index + ahead
-        return self.tokens[place if 0 <= place < len(self.tokens) else -1]
+        return self.tokens[place] if 0 <= place < len(self.tokens) else self.end
 
     def holds_only(self, *kinds: str) -> bool:
         """Whether the whole run is tokens of just these kinds."""
-        return [token.kind for token in self.tokens[: len(kinds) + 1]] == [*kinds, "end"]
+        return [token.kind for token in self.tokens[: len(kinds) + 1]] == list(kinds)
 
     def skip_to(self, end: int) -> None:
         """Take every token that starts before that place in the text."""
@@ -54,10 +60,11 @@ class Cursor:
     def cut_first_digit(self) -> None:
         """Make two tokens of the next, as LaTeX does in \\frac12."""
         whole = self.token
-        self.token = Token("digits", whole.text[0], whole.at, whole.at + 1)
+        self.token = token_of("digits", whole.text[0], whole.at, whole.at + 1)
         kind = "digits" if whole.text[1:].lstrip(".")[:1].isdecimal() else "stranger"
-        rest = Token(kind, whole.text[1:], whole.at + 1, whole.end)
-        self.tokens[self.index : self.index + 1] = self.token, rest
+        rest = token_of(kind, whole.text[1:], whole.at + 1, whole.end)
+        self.tokens = [*self.tokens[: self.index], self.token, rest, *self.tokens[self.index + 1 :]]
+        self.waiting.append(rest)
 
     def unexpected(self) -> Refusal:
         """Why the next token cannot stand here."""

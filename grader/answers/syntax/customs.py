@@ -38,10 +38,10 @@ def _is_students(cursor: Cursor) -> bool:
 
 def longer_numeral(cursor: Cursor, number: Number) -> Tree:
     """The number just read, with what follows if that is part of it."""
-    text, left, right = cursor.text, cursor.last, cursor.token
+    text, left, right = cursor.text, cursor.peek(-1), cursor.token
     if right.kind == "...":
         cursor.advance()
-        return number._replace(text=f"{number.text}…") if number.places > 0 else number
+        return Number(number.value, number.text + "…" * (number.places > 0), number.places)
     if digits := re.compile(_RECURRING).match(text, left.end):
         is_sure = digits[2] is not None
         is_decimal = "." in left.text or digits[0][0] == "."
@@ -71,7 +71,7 @@ def _mixed(cursor: Cursor, whole: Number) -> Tree:
         ):
             cursor.skip_to(fraction.end())
             return Apply("add", (whole, quotient(top, bottom, right.at)), right.at)
-    if re.fullmatch(r"[0-9]{1,3} [0-9]{3}", cursor.text[cursor.last.at : right.end]):
+    if re.fullmatch(r"[0-9]{1,3} [0-9]{3}", cursor.text[cursor.peek(-1).at : right.end]):
         cursor.advance()
         if cursor.forks.take("spaced", right.at, is_even=True):
             return multiplied([whole, read_digits(right.text, right.at)])
@@ -96,7 +96,7 @@ def side_by_side(cursor: Cursor, factors: list[Tree], left: Token, right: Token)
     if not isinstance(last, Apply) or last.operation != "invert":
         return
     if cursor.forks.take("below", right.at, is_even=True):  # 1/2p.
-        factors[-2:] = [last._replace(arguments=(multiplied([*last.arguments, new]),))]
+        factors[-2:] = [last.on((multiplied([*last.arguments, new]),))]
 
 
 def after_times(cursor: Cursor, factors: list[Tree], sign: Token) -> None:
@@ -135,7 +135,7 @@ def after_percent_below(cursor: Cursor, factors: list[Tree]) -> None:
 
 def exponent_goes_on(cursor: Cursor, base: Tree) -> bool:
     """e^2x and 2^np. With a variable for a base, as in p^2q, the custom is settled."""
-    last, following = cursor.last, cursor.token
+    last, following = cursor.peek(-1), cursor.token
     is_glued = following.kind == "name" and following.at == last.end and following.text != "e"
     return (
         is_glued

@@ -21,10 +21,11 @@ from grader.answers.tree import BINDERS, Apply, Name, Number, Tree, literal, mul
 
 _OPERANDS = {"name", "function", r"\frac", r"\binom", r"\sqrt", *NUMERALS, *CLOSERS}
 _ZEROS = {"%": 2, "‰": 3, "‱": 4, "百": 2, "千": 3, "万": 4}
+_CLOSERS = CLOSERS | {"|": "|"}
 _SIGNS = frozenset("+-")
 _MARKS = frozenset("^!%‰‱")
 _AFTER_PRODUCT = frozenset({"+", "-", ")", "next", "end"})
-_AFTER_NUMERAL = frozenset({"*", "/", "^", "%", *_AFTER_PRODUCT})  # These leave it as it is.
+_AFTER_NUMERAL = frozenset({"*", "/", *_AFTER_PRODUCT})  # These leave it as it is.
 
 
 def parse_expression(text: str, lexer: Lexer, kind: str) -> Tree:
@@ -32,7 +33,7 @@ def parse_expression(text: str, lexer: Lexer, kind: str) -> Tree:
     text = text.replace("\n", " ").rstrip(" .")
 
     def read(forks: Forks) -> Tree:
-        return Parser(text, lexer.scan(text, forks), lexer, kind, forks).whole()
+        return Parser(text, lexer.scan(text, forks)[0], lexer, kind, forks).whole()
 
     tree = read(first := Forks())
     for forks, other in other_readings(first, read, likely=True) if first.met else ():
@@ -48,13 +49,14 @@ class Parser(Cursor):
 
     def whole(self) -> Tree:
         """The expression, which must take up every token."""
-        tree = self._ratio()
-        if self.token.kind != "end":
-            raise self.unexpected()
+        tree = self._sum()
+        if self.token is not self.end:
+            tree = self._ratio(tree)
+            if self.token is not self.end:
+                raise self.unexpected()
         return tree
 
-    def _ratio(self) -> Tree:
-        left = self._sum()
+    def _ratio(self, left: Tree) -> Tree:
         kind = self.token.kind
         if kind in (":", "in"):
             sign = self.advance()
@@ -65,41 +67,42 @@ class Parser(Cursor):
 
     def _sum(self) -> Tree:
         at = self.token.at
-        first = self._product()
-        if self.token.kind not in _SIGNS:
-            return first
-        terms = [first]
-        while self.token.kind in _SIGNS:
-            minus = self.advance().kind == "-"
-            term = self._product()
-            terms.append(Apply("negate", (term,), at) if minus else term)
-        return Apply("add", tuple(terms), at)
-
-    def _product(self) -> Tree:
-        at = self.token.at
-        negative = self.token.kind in _SIGNS and self._signs()
-        product = self._factor()
-        if self.token.kind not in _AFTER_PRODUCT:
-            factors = [product]
-            while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
-                pass
-            product = Apply("multiply", tuple(factors), at) if len(factors) > 1 else factors[0]
-        return Apply("negate", (product,), at) if negative else product
+        terms: tuple[Tree, ...] = ()
+        sign = "+"
+        while True:
+            first = self.token
+            negative = first.kind in _SIGNS and self._signs()
+            term = self._factor()
+            if self.token.kind not in _AFTER_PRODUCT:
+                factors = [term]
+                while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
+                    pass
+                term = Apply("multiply", tuple(factors), first.at) if factors[1:] else factors[0]
+            if negative:
+                term = Apply("negate", (term,), first.at)
+            if sign == "-":
+                term = Apply("negate", (term,), at)
+            sign = self.token.kind
+            if sign not in _SIGNS:
+                return Apply("add", (*terms, term), at) if terms else term
+            terms += (term,)
+            self.token = self.waiting.pop()
 
     def _extend(self, factors: list[Tree]) -> bool:
         """Add the next factor, if there is one."""
-        before, sign = self.last, self.token
+        sign = self.token
         if sign.kind == "*":
-            self.advance()
+            self.token = self.waiting.pop()
             factors.append(self._factor())
-            if self.last.text == "10" or sign.text == "·":
+            if sign.text == "·" or (self.token.kind == "-" and self.peek(-1).text == "10"):
                 customs.after_times(self, factors, sign)
         elif sign.kind == "/":
-            self.advance()
+            self.token = self.waiting.pop()
             factors.append(Apply("invert", (self._factor(),), sign.at))
-            if self.last.kind == "%":
+            if "%" in self.text and self.peek(-1).kind == "%":
                 customs.after_percent_below(self, factors)
         elif self._at_operand():
+            before = self.peek(-1)
             factors.append(self._factor())
             customs.side_by_side(self, factors, before, sign)
         else:
@@ -117,10 +120,14 @@ class Parser(Cursor):
 
     def _factor(self) -> Tree:
         first = self.token
-        if first.kind in NUMERALS:
-            tree = self._numeral()
+        if first.kind == "digits":
+            self.token = self.waiting.pop()
+            number = read_digits(first.text, first.at)
+            if self.token.kind in _AFTER_NUMERAL:
+                return number
+            tree = self._numeral(first, number)
         elif first.kind in CLOSERS:
-            (tree,) = self._bracketed()
+            tree = self._bracketed()
         elif first.kind in _SIGNS:
             return Apply("negate", (self._factor(),), first.at) if self._signs() else self._factor()
         else:
@@ -146,7 +153,7 @@ class Parser(Cursor):
 
     def _exponent(self, base: Tree) -> Tree:
         if self.token.kind == "{":  # It ends with its brace, as a superscript does.
-            return self._bracketed()[0]
+            return self._bracketed()
         factors = [self._inner()]
         while customs.exponent_goes_on(self, base):
             factors.append(self._inner())
@@ -175,8 +182,13 @@ class Parser(Cursor):
             if self.token.kind == "_":
                 raise self.lexer.stranger(self.text, self.token.at)
             return Name(name)
+        if kind == "chinese":
+            return self._numeral(self.token, self._number())
+        if kind == "english":
+            top, *bottom = (read_digits(part, at) for part in self.advance().text.split("/"))
+            return quotient(top, bottom[0], at) if bottom else top
         if kind == "|":
-            return Apply("abs", self._bracketed(), at)
+            return Apply("abs", (self._bracketed(),), at)
         if kind == "function":
             return self._call()
         if kind in (r"\frac", r"\binom"):
@@ -184,7 +196,7 @@ class Parser(Cursor):
         if kind == r"\sqrt":
             self.advance()
             if self.token.kind == "[":
-                exponent = Apply("invert", self._bracketed(), at)
+                exponent = Apply("invert", (self._bracketed(),), at)
                 return Apply("power", (self._script(), exponent), at)
             return Apply("sqrt", (self._script(),), at)
         if kind == "%" and not self.index:  # As in Turkish, %23.4.
@@ -199,15 +211,10 @@ class Parser(Cursor):
         self.advance()
         return (read_digits if token.kind == "digits" else read_chinese)(token.text, token.at)
 
-    def _numeral(self) -> Tree:
+    def _numeral(self, first: Token, number: Number) -> Tree:
         """A number, with whatever makes one numeral of it: 1 1/2, 0.1(6), 十九分之十二."""
-        first = self.advance()
-        if first.kind == "english":
-            top, *bottom = (read_digits(part, first.at) for part in first.text.split("/"))
-            return quotient(top, bottom[0], first.at) if bottom else top
-        number = (read_digits if first.kind == "digits" else read_chinese)(first.text, first.at)
         kind = self.token.kind
-        if kind in _AFTER_NUMERAL:
+        if kind in _AFTER_NUMERAL or kind in ("^", "%"):
             return number
         if kind == "function" and self.token.text == "binomial" and self.peek().kind == "digits":
             return _stacked(self.advance(), number, self._number())  # 10C3.
@@ -222,28 +229,36 @@ class Parser(Cursor):
             return Apply("add", (number, quotient(self._number(), below, sign.at)), sign.at)
         return customs.longer_numeral(self, number)
 
-    def _bracketed(self, *, several: bool = False) -> tuple[Tree, ...]:
-        """What a pair of brackets or bars holds."""
-        outer = self._descend(), self.in_bars
-        opener = self.advance()
-        self.in_bars = opener.kind == "|"
-        trees: tuple[Tree, ...] = (self._ratio(),)
-        while several and self.token.text == ",":
-            self.advance()
-            trees += (self._ratio(),)
-        if self.token.kind != CLOSERS.get(opener.kind, "|"):
-            if self.token.kind == "end":
+    def _bracketed(self, others: list[Tree] | None = None) -> Tree:
+        """What a pair of brackets or bars holds. Given `others`, it adds what follows commas."""
+        opener, in_bars = self.token, self.in_bars
+        closer = _CLOSERS[opener.kind]
+        depth = self._descend()
+        self.in_bars = closer == "|"
+        self.token = self.waiting.pop()
+        tree = self._sum()
+        if self.token.kind != closer:
+            tree = self._ratio(tree)
+            while others is not None and self.token.text == ",":
+                self.token = self.waiting.pop()
+                others.append(self._ratio(self._sum()))
+            if self.token is self.end:
                 raise Refusal("unclosed", opener.at, text=opener.text)
-            raise self.unexpected()
-        self.depth, self.in_bars = outer
-        self.advance()
-        return trees
+            if self.token.kind != closer:
+                raise self.unexpected()
+        self.depth, self.in_bars = depth, in_bars
+        self.token = self.waiting.pop()
+        return tree
+
+    def _listed(self) -> tuple[Tree, ...]:
+        others: list[Tree] = []
+        return self._bracketed(others), *others
 
     def _script(self, *, one_digit: bool = True) -> Tree:
         """A LaTeX argument or a subscript: a group, a name or a digit."""
         token = self.token
         if token.kind in CLOSERS:
-            return self._bracketed()[0]
+            return self._bracketed()
         if token.kind == "name":
             return Name(self.advance().text)
         if token.kind == "digits" and one_digit and token.text[0] != "." and token.text[1:]:
@@ -272,7 +287,7 @@ class Parser(Cursor):
         if self.token.kind not in CLOSERS:
             arguments: tuple[Tree, ...] = (self._bare_argument(name),)
         else:
-            arguments = self._bracketed(several=name == "log" and base is None)
+            arguments = self._listed() if name == "log" and base is None else (self._bracketed(),)
         arguments += () if base is None else (base,)
         if len(arguments) > 2:
             raise Refusal("wrong-arguments", at, text=name, count=2)
@@ -294,7 +309,7 @@ class Parser(Cursor):
             self.depth = outer
 
     def _arguments(self, name: str, at: int) -> tuple[Tree, ...]:
-        arguments = self._bracketed(several=True) if self.token.kind in CLOSERS else ()
+        arguments = self._listed() if self.token.kind in CLOSERS else ()
         count = FUNCTIONS[name].arity or max(len(arguments), 1)
         if len(arguments) != count or (name in BINDERS and not isinstance(arguments[1], Name)):
             raise Refusal("wrong-arguments", at, text=name, count=count)

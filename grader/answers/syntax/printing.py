@@ -1,7 +1,7 @@
 """Writes a tree as text that has one reading, and that the parser reads back."""
 
 from grader.answers.functions import FUNCTIONS
-from grader.answers.tree import Apply, Name, Number, Tree, arguments_of
+from grader.answers.tree import Apply, Name, Number, Tree
 
 _RATIO, _SUM, _SIGNED, _PRODUCT, _POWER, _FACTORIAL, _ATOM = range(7)
 # How an operation is written, how tightly it binds, and how tightly its arguments must.
@@ -20,34 +20,34 @@ def show(tree: Tree, least: int = _RATIO, grouped: bool = False) -> str:
     If `grouped`, brackets also show where each division ends: a/b + c is (a/b) + c by the
     rules, and often a/(b + c) to the person who typed it.
     """
-    if isinstance(tree, Number):
+    if isinstance(tree, Apply):
+        if tree.operation == "multiply":
+            text, binding = _product(tree.arguments, grouped), _PRODUCT
+        elif tree.operation == "add":
+            text, binding = _sum(tree.arguments, grouped), _SUM
+        else:
+            text, binding = _other(tree, grouped)
+    elif isinstance(tree, Name) or tree.is_plain:
+        return tree.text
+    else:
         text = tree.text
-        if least <= _SIGNED:
-            return text
         binding = _SIGNED if text[0] == "-" else _PRODUCT if "/" in text else _ATOM
         binding = _FACTORIAL if text[-1] in "%‰" and binding == _ATOM else binding
-    elif isinstance(tree, Name):
-        return tree.text
-    elif tree.operation == "multiply":
-        text, binding = _product(tree.arguments, grouped), _PRODUCT
-    elif tree.operation == "add":
-        text, binding = _sum(tree.arguments, grouped), _SUM
-    else:
-        text, binding = _other(tree, grouped)
     return text if binding >= least else f"({text})"
 
 
 def _product(factors: tuple[Tree, ...], grouped: bool) -> str:
-    text, has_divided = "", False
+    text, is_open = "", False
     for factor in factors:
-        if has_divided and grouped:
-            text = f"({text})"
-        if has_divided := isinstance(factor, Apply) and factor.operation == "invert":
-            assert isinstance(factor, Apply)
+        if is_open:
+            text, is_open = f"({text})", False
+        if type(factor) is Number and factor.is_plain:
+            text = f"{text}*{factor.text}" if text else factor.text
+        elif type(factor) is Apply and factor.operation == "invert":
             below = show(factor.arguments[0], _POWER, grouped)
             if grouped and below[-1] in "%!" and below[-1] != text[-1:]:  # As in 27/2% and 1/6!.
                 below = f"({below})"
-            text = f"{text or 1}/{below}"
+            text, is_open = f"{text or 1}/{below}", grouped
         elif text:
             text = f"{text}*{show(factor, _POWER, grouped)}"
         else:
@@ -56,21 +56,23 @@ def _product(factors: tuple[Tree, ...], grouped: bool) -> str:
 
 
 def _sum(terms: tuple[Tree, ...], grouped: bool) -> str:
-    text = ""
+    text, sign, least = "", "", _SIGNED
     for term in terms:
-        sign, least = " + " if text else "", _PRODUCT if text else _SIGNED
-        if isinstance(term, Apply):
-            if text and term.operation == "negate":
-                sign, term = " - ", term.arguments[0]
-            if grouped and isinstance(term, Apply) and arguments_of("invert", term.arguments[-1]):
-                least = _POWER
-        text += sign + show(term, least, grouped)
+        if text and type(term) is Apply and term.operation == "negate":
+            sign, term = " - ", term.arguments[0]
+        if type(term) is Number and term.is_plain:
+            text = f"{text}{sign}{term.text}"
+        else:
+            last = term.arguments[-1] if grouped and type(term) is Apply else None
+            divides = type(last) is Apply and last.operation == "invert"
+            text = f"{text}{sign}{show(term, _POWER if divides else least, grouped)}"
+        sign, least = " + ", _PRODUCT
     return text
 
 
 def _other(tree: Apply, grouped: bool) -> tuple[str, int]:
     """The text of any other operation, and how tightly it binds."""
-    operation, arguments, _ = tree
+    operation, arguments = tree.operation, tree.arguments
     spelling, binding, least = _SPELLINGS.get(operation, ("", _ATOM, _RATIO))
     parts = []
     for argument in arguments:  # A comprehension would deepen the stack.

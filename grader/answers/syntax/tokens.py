@@ -21,6 +21,7 @@ NESTING = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)
 _ANY_CASE = {word: f.name for f in FUNCTIONS.values() for word in (f.name, *f.words.split())}
 _ONE_CASE = {sign: f.name for f in FUNCTIONS.values() for sign in f.signs.split()}
 _LETTERS = {letter: f.name for f in FUNCTIONS.values() for letter in f.letters.split()}
+_AUTHORS = {f.name for f in FUNCTIONS.values() if f.is_authors}
 _TWO_ARGUMENTS = r"\([^|=]*,|_[^ =]+\^"
 _LETTER = "A-Za-zΑ-Ωα-ω"
 _OPERAND = rf"[{_LETTER}0-9.(\[{{|\\√]"
@@ -30,13 +31,14 @@ _NUMERAL = re.compile(rf"{_DIGITS}(?:[eE][-+]?[0-9]+)?")
 # Most of an answer is signs that start no longer one, and digits that no exponent or Chinese
 # character makes more of. This finds those, up to the first thing that is neither.
 _COMMON = re.compile(
-    rf"([ +/^%()\[\]{{}}\n]|{_DIGITS}(?![eE一-\U0010ffff])|\*(?!\*)|-(?![>a-z]))|(?s:.+)"
+    rf"([ +/^%()\[\]{{}}]|{_DIGITS}(?![eE一-\U0010ffff])|\*(?!\*)|-(?![>a-z]))|(?s:.+)"
 )
-_KINDS = dict.fromkeys(".0123456789", "digits") | {sign: sign for sign in "+-*/^%()[]{}\n"}
+_SIGNS = frozenset("+-*/^%()[]{}")
+_MAY_COUNT = frozenset({"counted", "*"})
 # The rest are tried only where `_COMMON` does not settle the token.
 _CHINESE = rf"(?:[0-9]+(?:\.[0-9]+)?)?[{CHINESE}][{CHINESE}0-9]*"
 _IDENTIFIER = re.compile(rf"[{_LETTER}][{_LETTER}0-9_]*")
-_CALL = re.compile(rf"({_IDENTIFIER.pattern}) *\(")
+_CALL = re.compile(rf"{_IDENTIFIER.pattern}(?= *\()")
 _WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]+")
 # P(1-P) is a formula typed in capitals, and P(5,2) counts arrangements.
 _NOTATION = re.compile(r"(?:P|p|Pr|pr|Prob) *[(\[{](?! *[0-9.]+ *[-+*/])")
@@ -56,13 +58,20 @@ class Token:
     which is the comma between a function's arguments.
     """
 
+    # With an `__init__`, the scan would take half as long again.
     __slots__ = ("at", "end", "kind", "text")
+    kind: str
+    text: str
+    at: int
+    end: int
 
-    def __init__(self, kind: str, text: str, at: int, end: int) -> None:
-        self.kind = kind
-        self.text = text
-        self.at = at
-        self.end = end
+
+def token_of(kind: str, text: str, at: int, end: int) -> Token:
+    """A token with its fields filled in."""
+    token = Token()
+    token.kind, token.text = kind, text
+    token.at, token.end = at, end
+    return token
 
 
 def is_notation(name: str) -> bool:
@@ -91,7 +100,7 @@ def _spellings(name: str) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _functions() -> re.Pattern[str]:
-    words = [word for word, name in _ANY_CASE.items() if not FUNCTIONS[name].is_authors]
+    words = [word for word, name in _ANY_CASE.items() if name not in _AUTHORS]
     numbered = [word for word in words if word[-1].isdecimal()]  # log2 8, but not log25.
     return re.compile(
         rf"(?ai:(?:{_any_of(numbered)})(?![0-9.,])(?= *{_OPERAND})"
@@ -103,12 +112,13 @@ def _functions() -> re.Pattern[str]:
 def _parts_arguments(before: list[Token]) -> bool:
     """Whether these tokens leave open the bracket of a function of several arguments."""
     depth = 0
-    for index in range(len(before) - 1, 0, -1):
-        depth += NESTING.get(before[index].kind, 0)
+    for token in reversed(before):
         if depth > 0:
-            owner, depth = before[index - 1], 0
-            if owner.kind == "function" and FUNCTIONS[owner.text].arity != 1:
+            if token.kind == "function" and FUNCTIONS[token.text].arity != 1:
                 return True
+            depth = 0
+        if token.kind in NESTING:
+            depth += NESTING[token.kind]
     return False
 
 
@@ -131,31 +141,40 @@ class Lexer:
         self._names |= {name: name for name in variables}
         self._name = re.compile(rf"(?:{_any_of(self._names)})(?<![0-9](?=[0-9]))")
 
-    def scan(self, text: str, forks: Forks) -> list[Token]:
-        """All the tokens. What is no token is a stranger, which the parser then refuses."""
+    def scan(self, text: str, forks: Forks) -> tuple[list[Token], set[str]]:
+        """All the tokens, and the kinds among them that are more than plain arithmetic.
+
+        What is no token is a stranger, which the parser then refuses.
+        """
         tokens: list[Token] = []
+        uncommon = set()
         at = 0
         while at < len(text):
             for piece in _COMMON.findall(text, at):
-                if not piece:
-                    at = self._add_uncommon(tokens, text, at, forks)
-                elif piece == " ":
+                if piece == " ":
                     at += 1
+                elif piece:
+                    tokens.append(token := Token())
+                    token.kind = piece if piece in _SIGNS else "digits"
+                    token.text, token.at = piece, at
+                    token.end = at = at + len(piece)
                 else:
-                    tokens.append(Token(_KINDS[piece[0]], piece, at, at := at + len(piece)))
-        return tokens
+                    token = self._uncommon(tokens, text, at, forks)
+                    if token.kind not in _MAY_COUNT or not _is_count_word(token, tokens, text):
+                        tokens.append(token)
+                        uncommon.add(token.kind)
+                    at = token.end
+        return tokens, uncommon
 
-    def _add_uncommon(self, tokens: list[Token], text: str, at: int, forks: Forks) -> int:
-        """Add the token that starts there, and give its end."""
-        if text[at] == ",":
-            token = self._comma(tokens, text, at, forks)
-        elif numeral := _NUMERAL.match(text, at):
-            token = self._numeral(text, at, numeral.end(), forks)
-        else:
-            token = self._other(text, at, forks)
-        if token.kind not in ("counted", "*") or not _is_count_word(token, tokens, text):
-            tokens.append(token)
-        return token.end
+    def _uncommon(self, tokens: list[Token], text: str, at: int, forks: Forks) -> Token:
+        first = text[at]
+        if first == ",":
+            return self._comma(tokens, text, at, forks)
+        if first == "\n":
+            return token_of(first, first, at, at + 1)
+        if first in ".0123456789" and (numeral := _NUMERAL.match(text, at)):
+            return self._numeral(text, at, numeral.end(), forks)
+        return self._other(text, at, forks)
 
     def _comma(self, tokens: list[Token], text: str, at: int, forks: Forks) -> Token:
         """The comma, or else the digits before it, taken back and made into a longer numeral."""
@@ -168,18 +187,18 @@ class Lexer:
                 digits, end = settle_commas(text, last.at, at, forks)
                 if end > at:
                     return self._with_exponent(text, digits, tokens.pop().at, end, forks)
-        return Token("next" if is_next else ",", ",", at, at + 1)
+        return token_of("next" if is_next else ",", ",", at, at + 1)
 
     def _numeral(self, text: str, at: int, end: int, forks: Forks) -> Token:
         if text[end : end + 1] >= "一" and (chinese := re.compile(_CHINESE).match(text, at)):
-            return Token("chinese", chinese[0], at, chinese.end())
+            return token_of("chinese", chinese[0], at, chinese.end())
         return self._with_exponent(text, text[at:end], at, end, forks)
 
     def _with_exponent(self, text: str, digits: str, at: int, end: int, forks: Forks) -> Token:
         """The numeral, less what looks like its exponent if that e is a letter."""
         if "e" in digits and self._is_letter_e(text, at, forks):
             digits, end = digits.partition("e")[0], text.index("e", at)
-        return Token("digits", digits, at, end)
+        return token_of("digits", digits, at, end)
 
     def _is_letter_e(self, text: str, at: int, forks: Forks) -> bool:
         """Whether 3e+7 is 3*e + 7. It most likely is where the text also has a 3e on its own."""
@@ -193,17 +212,19 @@ class Lexer:
 
     def _other(self, text: str, at: int, forks: Forks) -> Token:
         call = _CALL.match(text, at)
-        if call and (name := _function_named(call[1])) and self._may_call(call[1], name):
-            return Token("function", name, at, call.end(1))
+        if call and (name := self._called(call[0])):
+            return token_of("function", name, at, call.end())
         token = self._notation(text, at) or self._lettered(text, at, forks)
-        return token or Token("stranger", text[at], at, at + 1)
+        return token or token_of("stranger", text[at], at, at + 1)
 
-    def _may_call(self, spelt: str, name: str) -> bool:
-        return spelt not in self._names and not FUNCTIONS[name].is_authors
+    def _called(self, spelt: str) -> str | None:
+        """The function that this spells before a bracket."""
+        name = None if spelt in self._names else _function_named(spelt)
+        return None if name in _AUTHORS else name
 
     def _notation(self, text: str, at: int) -> Token | None:
         if text[at] in "Σ∑\\" and (total := re.compile(_SUM_OF_NOTATION).match(text, at)):
-            return Token("name", "P(Σ)", at, total.end())  # It has no value, and is passed over.
+            return token_of("name", "P(Σ)", at, total.end())  # It has no value, and is passed over.
         odds = self.reads_odds and _ODDS.match(text, at)
         opening = odds or _NOTATION.match(text, at)
         if not opening or text[at] in self.variables:
@@ -215,8 +236,8 @@ class Lexer:
                 inside = text[opening.end() : end].strip()
                 parts = inside.replace(" ", "").split(",")
                 if re.fullmatch(_COUNTING, inside) or self._is_pair_of_variables(parts):
-                    return Token("function", "permutations", at, opening.end() - 1)
-                return Token("name", f"{'O' if odds else 'P'}({inside})", at, end + 1)
+                    return token_of("function", "permutations", at, opening.end() - 1)
+                return token_of("name", f"{'O' if odds else 'P'}({inside})", at, end + 1)
         raise Refusal("unclosed", opening.end() - 1, text=opening[0][-1])
 
     def _is_pair_of_variables(self, parts: list[str]) -> bool:
@@ -232,32 +253,32 @@ class Lexer:
         if function and function.end() > named:
             spelt, end = function[0], function.end()
             if text[end:].lstrip().startswith("(") or not self._is_product(spelt):
-                return Token("function", _function_named(spelt) or _LETTERS[spelt], at, end)
+                return token_of("function", _function_named(spelt) or _LETTERS[spelt], at, end)
         if name:
             is_two = name[0] == "pi" and "pi" not in self.variables and self._is_product("pi")
             if is_two and forks.take("pi", at, is_even=True):
-                return Token("name", "p", at, at + 1)
-            return Token("name", self._names[name[0]], at, named)
+                return token_of("name", "p", at, at + 1)
+            return token_of("name", self._names[name[0]], at, named)
         if self._is_times(text, at):
-            return Token("*", "*", at, at + 1)
+            return token_of("*", "*", at, at + 1)
         # In working, x may stand for a probability that is still to be found.
         if not self.variables and re.compile(_UNKNOWN).match(text, at) and _NOTATION.search(text):
-            return Token("name", f"P({text[at]})", at, at + 1)
+            return token_of("name", f"P({text[at]})", at, at + 1)
         return None
 
     def _word(self, text: str, at: int) -> Token | None:
         """A sign, a word from the lists, or a number in words."""
         first = _WORD.match(text, at)
         if first and first[0] not in self.variables and (number := english_at(text, at, first[0])):
-            return Token("english", number[0], at, number[1])
+            return token_of("english", number[0], at, number[1])
         if phrase := phrase_at(text, at):
             kind, end = phrase
             is_called = first and kind == "word" and text.startswith("(", end)  # As in odds(0.2).
-            return None if is_called else Token(kind, text[at:end], at, end)
+            return None if is_called else token_of(kind, text[at:end], at, end)
         if text[at] in CHINESE and (chinese := re.compile(_CHINESE).match(text, at)):
-            return Token("chinese", chinese[0], at, chinese.end())
+            return token_of("chinese", chinese[0], at, chinese.end())
         if first and not self.variables and re.match(r"(?i)an? +(?:\.?[0-9]|[a-z]{3})", text[at:]):
-            return Token("word", first[0], at, first.end())
+            return token_of("word", first[0], at, first.end())
         return None
 
     def _is_product(self, letters: str) -> bool:
@@ -297,15 +318,15 @@ class AuthorsLexer(Lexer):
     reads_odds = False  # A given may be called odds.
     groups_digits = False
 
-    def _may_call(self, spelt: str, name: str) -> bool:
-        return True
+    def _called(self, spelt: str) -> str | None:
+        return _function_named(spelt)
 
     def _lettered(self, text: str, at: int, forks: Forks) -> Token | None:
         if text.startswith(("log_(", "log_{"), at):
-            return Token("function", "log", at, at + 3)
+            return token_of("function", "log", at, at + 3)
         if not (name := _IDENTIFIER.match(text, at)):
             return super()._lettered(text, at, forks)
-        return Token("name", name[0], at, name.end())
+        return token_of("name", name[0], at, name.end())
 
 
 @lru_cache(maxsize=256)

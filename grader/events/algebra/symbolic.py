@@ -97,7 +97,7 @@ def _positive_first(tree: Tree) -> Tree:
     if tree.operation == "add":
         first = next((p for p in parts if getattr(p, "operation", "") != "negate"), parts[0])
         parts.sort(key=lambda part: part is not first)
-    return tree._replace(arguments=tuple(parts))
+    return tree.on(parts)
 
 
 def to_sympy(value: Scalar) -> Any:

@@ -118,4 +118,4 @@ def holes(tree: Tree, filler: Name) -> Iterator[tuple[Number | Name, Tree]]:
     for index, argument in enumerate(tree.arguments):
         for leaf, inner in holes(argument, filler):
             arguments = (*tree.arguments[:index], inner, *tree.arguments[index + 1 :])
-            yield leaf, tree._replace(arguments=arguments)
+            yield leaf, tree.on(arguments)
