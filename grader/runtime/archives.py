@@ -9,14 +9,14 @@ from zipfile import ZIP_DEFLATED
 
 from grader.runtime import packing
 from grader.runtime.cache import cached
-from grader.runtime.headless import run_script
+from grader.runtime.headless import AS_CHECKER, run_script
 from grader.runtime.packing import Files, compiled, licences_in, pack, unpack, unzipped, zipped
 from grader.runtime.tools import download_wheels, pyodide_folder, pyodide_platform
 
 HERE = Path(__file__).parent
-LOADER = HERE / "loader.ts"
-TRACE = HERE / "inside" / "trace_imports.py"
+STARTERS = (HERE / "loader.ts", HERE / "snapshot.ts")
 QUICK_START = HERE / "inside" / "sitecustomize.py"
+BEFORE_SNAPSHOT = HERE / "inside" / "before_snapshot.py"
 RECIPE = (*packing.RECIPE, Path(__file__))
 
 # What runs in a page. The exercises are not among these, so no archive holds a key.
@@ -24,8 +24,8 @@ SHIPPED = (
     *("__init__.py", "bayes.py", "typesetting.py", "messages/*", "answers/**/*", "bank/**/*"),
     *("events/**/*", "figures/**/*", "code/*", "runtime/__init__.py", "runtime/workers/*"),
 )
-# What a first verdict does not wait for.
-LATER = ("grader/events/", "grader/figures/")
+# The checker needs the standard library only for algebra, as its snapshot has all but these.
+BORROWED = ("bisect", "colorsys", "hashlib", "heapq")
 # How far each package is optimised. numpy edits its docstrings as it loads.
 PACKAGES = {"sympy": 2, "numpy": 1}
 
@@ -83,26 +83,27 @@ def package_layer(name: str) -> Path:
 
 
 def grader_layer() -> Path:
-    """Holds `grader.bin`, and what the checker starts with: `marking.bin`, a part of that, and
-    `core.bin`, as much of the standard library as the checker needs."""
+    """Holds `grader.bin`, and `snapshot.bin`: the memory of a checker that is ready for numbers."""
     files = own_files(SHIPPED)
 
     def build(folder: Path) -> None:
-        grader = compiled(files, optimize=0)
-        stdlib = {
-            **unzipped(unpack(stdlib_layer() / "stdlib.bin")),
-            QUICK_START.name: QUICK_START.read_bytes(),
+        stdlib = unzipped(unpack(stdlib_layer() / "stdlib.bin"))
+        borrowed = {f"{name}.pyc": stdlib[f"{name}.pyc"] for name in BORROWED}
+        pack(folder / "grader.bin", zipped({**unzipped(compiled(files, optimize=0)), **borrowed}))
+        archives = {
+            "stdlib.zip": zipped({**stdlib, QUICK_START.name: QUICK_START.read_bytes()}),
+            "grader.zip": compiled(files, optimize=2),
         }
-        libraries = {"stdlib.zip": zipped(stdlib), "grader.zip": grader}
-        libraries["mpmath.zip"] = unpack(package_layer("sympy") / "mpmath.bin")
-        needed = set(run_script(TRACE, libraries).decode().split())
-        pack(folder / "grader.bin", grader)
-        own = unzipped(grader)
-        marking = {path: own[path] for path in own if not path.startswith(LATER)}
-        pack(folder / "marking.bin", zipped(marking))
-        pack(folder / "core.bin", zipped({path: stdlib[path] for path in stdlib if path in needed}))
+        pack(folder / "snapshot.bin", run_as_checker(BEFORE_SNAPSHOT, archives))
 
-    return cached("grader", [*RECIPE, TRACE, QUICK_START, zipped(files)], build)
+    scripts = (*STARTERS, AS_CHECKER, QUICK_START, BEFORE_SNAPSHOT)
+    return cached("grader", [*RECIPE, *scripts, zipped(files)], build)
+
+
+def run_as_checker(script: Path, files: Files) -> bytes:
+    """As `run_script`, but started as in a page. See `AS_CHECKER` for the files."""
+    pyodide = {name: unpack(pyodide_layer() / f"{name}.bin") for name in ("interpreter", "lock")}
+    return run_script(script, {**files, **pyodide}, AS_CHECKER)
 
 
 def python_layers() -> tuple[Path, ...]:

@@ -3,8 +3,8 @@
 import type { loadPyodide, PyodideAPI } from "pyodide";
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
-type Create = NonNullable<Options["createPyodideModule"]>;
-type Awaitable<Value> = Value | Promise<Value>;
+export type Create = NonNullable<Options["createPyodideModule"]>;
+export type Awaitable<Value> = Value | Promise<Value>;
 
 export interface Sources {
   /** What Pyodide's two scripts, `loader.js` and `module.js`, export. */
@@ -29,7 +29,7 @@ export function startPython(sources: Sources, options: Options = {}): Promise<Py
   const archives = Promise.all(Object.values(sources.archives));
   return new Promise((resolve, reject) => {
     // Pyodide would only log these failures, and then wait for ever.
-    Promise.all([archives, sources.lock]).catch(reject);
+    Promise.all([archives, sources.lock, options._loadSnapshot]).catch(reject);
     // No option takes a compiled module, or limits its memory.
     WebAssembly.instantiateStreaming = (_, imports) => {
       const instantiating = instantiate(sources, imports!);
@@ -38,6 +38,7 @@ export function startPython(sources: Sources, options: Options = {}): Promise<Py
     };
     Promise.resolve(sources.scripts).then(([loader, module]) =>
       loader.loadPyodide({
+        stdout() {},
         ...options,
         indexURL: NOTHING,
         stdLibURL: NOTHING,

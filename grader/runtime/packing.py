@@ -13,6 +13,8 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
+import deflate
+
 from grader.runtime.headless import RUNNER, run_script
 from grader.runtime.tools import PYODIDE
 
@@ -27,8 +29,8 @@ Files = Mapping[str, bytes]
 
 
 def pack(archive: Path, content: bytes) -> None:
-    """Write a `.bin` file."""
-    archive.write_bytes(gzip.compress(content, compresslevel=7, mtime=0))
+    """Write a `.bin` file. libdeflate makes it 4% smaller than zlib does."""
+    archive.write_bytes(deflate.gzip_compress(content, 12))
 
 
 def unpack(archive: Path) -> bytes:

@@ -4,13 +4,14 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
-from grader.runtime.archives import LOADER
+from grader.runtime.archives import STARTERS
 from grader.runtime.cache import cached
 from grader.runtime.tools import DENO_LOCK, deno, npm_packages
 from grader.site.assets import LICENCE, STYLE
+from grader.site.font import FONT, FONT_RULE, maths_font
 
 WEB = Path(__file__).with_name("web")
-SHARED = (LOADER, *sorted(WEB.parents[1].glob("code/sandbox/*.ts")))
+SHARED = (*STARTERS, *sorted(WEB.parents[1].glob("code/sandbox/*.ts")))
 ENTRIES = (
     "main.ts",
     "homework/homework.ts",
@@ -19,17 +20,14 @@ ENTRIES = (
     "python/isolated.ts",
     "offline/service-worker.ts",
 )
-FONT = "maths.woff2"
-FONT_PACKAGE = "@fontsource/stix-two-math"
-# The package's own rule limits the font to Latin, which would leave out the maths.
-FONT_RULE = f'@font-face{{font-family:"STIX Two Math";font-display:swap;src:url({FONT})}}\n'
 NOT_BUNDLED = ("pyodide", "ws", "@types/emscripten")
 
 
 def web_layer() -> Path:
     """The cached folder of scripts, `STYLE`, `FONT`, and the `LICENCE` of the libraries in them."""
     sources = sorted(path for path in WEB.rglob("*") if path.suffix in (".ts", ".css"))
-    return cached("web", [Path(__file__), version("deno"), DENO_LOCK, *SHARED, *sources], _build)
+    recipe = Path(__file__), version("deno"), DENO_LOCK, maths_font().parent.name
+    return cached("web", [*recipe, *SHARED, *sources], _build)
 
 
 def _build(folder: Path) -> None:
@@ -40,8 +38,7 @@ def _build(folder: Path) -> None:
 
     sheets = [path.read_bytes() for path in sorted(WEB.rglob("*.css"), key=lambda path: path.name)]
     (folder / STYLE).write_bytes(b"\n".join([FONT_RULE.encode(), *sheets]))
-    fonts = packages[FONT_PACKAGE].folder / "files"
-    shutil.copyfile(fonts / "stix-two-math-latin-400-normal.woff2", folder / FONT)
+    shutil.copyfile(maths_font(), folder / FONT)
 
     texts = [
         f"{name} {package.version}\n\n".encode() + licence.read_bytes()

@@ -260,6 +260,18 @@ def assert_checks(page):
     expect(send_answer(page)).to_have_attribute("data-status", "correct")
 
 
+def test_the_checkers_snapshot_works_as_pyodide_starts_on_an_iphone(browser, urls):
+    # Pyodide goes by this name, and then calls C functions in another way than the snapshot did.
+    with browser.new_context(user_agent="Mozilla/5.0 (iPhone; CPU iPhone OS 16_5)") as context:
+        page = context.new_page()
+        page.goto(urls["en"])
+        assert_checks(page)
+        formula = page.locator('form[data-part="ppv.c"]')
+        formula.locator("input").fill("1/(1 + f*(1-p)/(p*s))")
+        page.keyboard.press("Enter")
+        expect(formula).to_have_attribute("data-status", "correct")
+
+
 def cut_short(route):
     # From the disk: while the handler waited for a fetch, the test could remove its route.
     route.fulfill(body=(pyodide_layer() / "interpreter.bin").read_bytes()[:20_000])
@@ -270,7 +282,7 @@ def cut_short(route):
     [
         pytest.param("worker.js", lambda route: route.abort(), id="no-worker"),
         pytest.param("module.js", lambda route: route.fulfill(status=404), id="missing"),
-        pytest.param("core.bin", lambda route: route.fulfill(body="<p>Log in"), id="portal"),
+        pytest.param("snapshot.bin", lambda route: route.fulfill(body="<p>Log in"), id="portal"),
         pytest.param("interpreter.bin", cut_short, id="cut-short"),
     ],
 )

@@ -28,18 +28,29 @@ def run_pages(pages):
     return replies
 
 
+def lacking(modules):
+    """What each module that cannot be imported asks for."""
+    missing = {}
+    for name in modules:
+        try:
+            __import__(name)
+        except ImportError as error:
+            missing[name] = error.name
+    return missing
+
+
 def main(job):
+    sys.path += [f"{name}.zip" for name in job["added"]]
     from grader.runtime.workers import checker
 
-    sys.path += [f"{name}.zip" for name in job["added"]]
     return {
         "replies": [json.loads(checker.handle(json.dumps(each))) for each in job["requests"]],
+        "missing": lacking(job["modules"]),
         "verdicts": check_cases(job["cases"]),
         "pages": run_pages(job["pages"]) if job["pages"] else {},
     }
 
 
 if sys.platform == "emscripten":
-    sys.path.append("grader.zip")
     with open("job.json", "rb") as job, open("output", "wb") as output:
         output.write(json.dumps(main(json.load(job))).encode())

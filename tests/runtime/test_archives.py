@@ -26,6 +26,13 @@ from tests.runtime import in_pyodide
 
 CASES = Path(__file__).parents[1] / "answers"
 CHECK_ARGUMENTS = ("answer", "key", "kind", "variables", "places", "exact", "digits", "tolerance")
+ARCHIVES = {
+    "first": [],
+    "checker": ["grader"],
+    "mpmath": ["grader", "mpmath"],
+    "algebra": ["stdlib", "grader", "mpmath", "sympy"],
+    "student": ["stdlib", "grader"],
+}
 
 
 @cache
@@ -33,19 +40,25 @@ def shipped():
     return {path.stem: path for layer in archives.python_layers() for path in layer.glob("*.bin")}
 
 
-def in_worker(role, requests=(), cases=(), pages=None):
+def lazy_modules():
+    root = Path(archives.__file__).parents[2]
+    folders = (root / "grader" / name for name in ("answers", "events", "figures", "bank/kinds"))
+    paths = (path.relative_to(root) for folder in folders for path in folder.rglob("[a-z]*.py"))
+    return [".".join(path.with_suffix("").parts) for path in paths]
+
+
+def in_worker(role, requests=(), cases=(), pages=None, modules=()):
     """The checker is "first" as it starts, then "checker", "mpmath" or "algebra" as it grows."""
     bins = shipped()
-    added = {"mpmath": ["mpmath"], "algebra": ["mpmath", "sympy"]}.get(role, [])
-    job = {"added": added, "requests": requests, "cases": cases, "pages": pages}
-    files = {f"{name}.zip": unpack(bins[name]) for name in ["grader", *added]}
-    files["stdlib.zip"] = unpack(bins["stdlib" if role in ("algebra", "student") else "core"])
-    if role == "first":
-        files["grader.zip"] = unpack(bins["marking"])
-    if pages:
-        files |= {f"{name}.bin": bins[name].read_bytes() for name in PACKAGES}
+    added = ARCHIVES[role]
+    job = {"added": added, "requests": requests, "cases": cases, "pages": pages, "modules": modules}
+    files = {f"{name}.zip": unpack(bins[name]) for name in added}
     files["job.json"] = json.dumps(job).encode()
-    return json.loads(run_script(Path(in_pyodide.__file__), files))
+    if role == "student":
+        files |= {f"{name}.bin": bins[name].read_bytes() for name in PACKAGES}
+        return json.loads(run_script(Path(in_pyodide.__file__), files))
+    files["snapshot"] = unpack(bins["snapshot"])
+    return json.loads(archives.run_as_checker(Path(in_pyodide.__file__), files))
 
 
 def in_cpython(requests):
@@ -120,7 +133,29 @@ def test_a_first_verdict_waits_for_neither_the_solver_nor_the_figures():
         "first", [*numbers, grading(ppv, ppv.part("b"), "P(D) = 0.01 = 1/6"), drawing]
     )["replies"]
     assert verdicts == in_cpython(numbers)
-    assert (working, figure) == ({"missing": "grader.events"}, {"missing": "grader.figures"})
+    assert working == {"missing": "grader.events"}
+    assert figure == {"missing": "grader.runtime.workers.figures"}
+
+
+def test_the_snapshot_alone_marks_as_cpython_does_or_says_what_it_lacks(parts):
+    requests = [
+        giving(problem, part, each.key)
+        for problem, part in parts
+        for each in (part, *part.mistakes)
+    ]
+    problem, part = next(each for each in parts if each[1].question.kind == "code")
+    requests.append(grading(problem, part, {"results": [], "error": "timeout", "detail": ""}))
+    replies = in_worker("first", requests)["replies"]
+    marked = [pair for pair in zip(requests, replies, strict=True) if "missing" not in pair[1]]
+    assert len(marked) > 0.7 * len(requests)
+    assert [reply for _, reply in marked] == in_cpython([request for request, _ in marked])
+    assert all(each["missing"].startswith("grader.") for each in replies if "missing" in each)
+
+
+def test_only_algebra_needs_the_whole_standard_library():
+    missing = in_worker("mpmath", modules=lazy_modules())["missing"]
+    assert set(missing.values()) == {"sympy"}
+    assert "grader.answers.prove.proofs" in missing
 
 
 def test_an_irrational_number_needs_only_mpmath_more():

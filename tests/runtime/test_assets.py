@@ -1,15 +1,18 @@
 """What a site gets from the runtime, and how a finished site becomes a release."""
 
+import html
 import json
 import re
 
 import pytest
 from bs4 import BeautifulSoup
+from fontTools.ttLib import TTFont
 
 from grader.messages import UserError
 from grader.runtime.tools import DENO_LOCK, download_wheels
 from grader.site.assets import LICENCES, build_assets
 from grader.site.cells import cell_html
+from grader.site.font import maths_font, whole_font
 from grader.site.offline import finish_site
 
 
@@ -29,6 +32,15 @@ def test_all_that_the_head_names_is_copied(tmp_path, entry):
     for name in ("Mozilla Public", "Python Software", "SymPy", "mpmath", "NumPy", "@codemirror"):
         assert name in licences
     assert "SIL OPEN FONT LICENSE" in licences
+
+
+def test_the_maths_font_keeps_all_that_the_courses_formulas_use(built_site):
+    pages = (path.read_text("utf-8") for path in built_site.rglob("*.html"))
+    formulas = "".join(each for page in pages for each in re.findall("(?s)<math.*?</math>", page))
+    used = set(map(ord, html.unescape(formulas) + "𝑃𝜃𝔼𝒩𝐱ℝ⩽√"))
+    whole, kept = TTFont(whole_font()), TTFont(maths_font())
+    assert used & whole.getBestCmap().keys() <= kept.getBestCmap().keys()
+    assert kept["MATH"].table.MathVariants.VertGlyphCount > 20  # Brackets still stretch.
 
 
 def test_a_cell_holds_its_code_as_text():

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from grader.code.packages import PACKAGES
-from grader.runtime.archives import LOADER, python_layers
+from grader.runtime.archives import STARTERS, python_layers
 from grader.runtime.cache import cached
 from grader.runtime.packing import unpack
 from grader.runtime.tools import deno
@@ -34,5 +34,5 @@ def sandbox_folder() -> Path:
         allowed = ("--no-prompt", "--allow-read", "--allow-write")
         deno("run", *allowed, V8_FLAGS, folder / "student.js", "prepare")
 
-    sources = [Path(__file__), LOADER, *sorted(HERE.glob("*.ts"))]
+    sources = [Path(__file__), *STARTERS, *sorted(HERE.glob("*.ts"))]
     return cached("sandbox", [*(layer.name for layer in layers), *sources], build)

@@ -1,7 +1,13 @@
 // One student's Python, the same in the command's sandbox and at the grading desk.
 
 import type { Sources } from "../../runtime/loader.ts";
-import { type Read, restore } from "./snapshot.ts";
+import { type Read, restore } from "../../runtime/snapshot.ts";
+
+/** What has been done in the snapshot that each student's Python goes on from. */
+export const WARM_UP = `
+import random, grader.runtime.workers.student
+from grader.code.calling import run_calls
+run_calls("import math\\ndef f(x): return [Fraction(x), 1 / x]", "f", ["[1]", "[0]"])`;
 
 const SETUP = `
 import random

@@ -2,8 +2,8 @@
 
 import { Script } from "node:vm";
 import type { Sources } from "../../runtime/loader.ts";
-import { openSession } from "./session.ts";
-import { makeSnapshot } from "./snapshot.ts";
+import { makeSnapshot } from "../../runtime/snapshot.ts";
+import { openSession, WARM_UP } from "./session.ts";
 
 const { openSync, readFileSync, stderr, writeFileSync } = Deno;
 const tell: (message: string) => void = self.postMessage.bind(self);
@@ -30,7 +30,7 @@ self.onmessage = async ({ data: { interpreter, mostBytes } }: MessageEvent<Start
     mostBytes: mostBytes ?? Infinity,
   };
   if (!mostBytes) {
-    writeFileSync(beside("snapshot"), await makeSnapshot(sources));
+    writeFileSync(beside("snapshot"), await makeSnapshot(sources, WARM_UP));
     writeFileSync(beside("bytecode"), scripts.createCachedData());
     return self.close();
   }

@@ -1,7 +1,7 @@
 """Runs first in the checker's small interpreter, and spares it what it would never use.
 
-Pyodide sets up an event loop and a package installer, and for those imports half of all that it
-loads. The checker awaits and installs nothing. Cells and algebra have complete interpreters.
+Pyodide sets up an event loop, a package installer and coloured tracebacks, and for those imports
+more than half of all that it loads. Every page would fetch them in the checker's snapshot.
 """
 
 import sys
@@ -18,5 +18,5 @@ class _Unused(ModuleType):
 
 
 if sys.platform == "emscripten":
-    for name in ("asyncio", "pyodide.webloop", "pyodide._package_loader"):
+    for name in ("asyncio", "pyodide.webloop", "pyodide._package_loader", "traceback"):
         sys.modules[name] = _Unused(name)

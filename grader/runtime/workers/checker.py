@@ -1,7 +1,7 @@
 """The checker's one entry point.
 
-It starts quickly, without sympy, the solver, the figures or most of the standard library. When a
-request needs one, the reply names the missing module, and the page adds its archive and asks again.
+It starts from a snapshot that holds only what a plain number needs. When a request needs more, the
+reply names the missing module, and the page adds its archive and asks again.
 """
 
 import json
@@ -31,4 +31,6 @@ def handle(request: str) -> str:
         reply = {"error": error.worded(arguments["lang"])}
     except ImportError as error:
         reply = {"missing": error.name or ""}
+    except OSError:  # The only files that it reads are its catalogues.
+        reply = {"missing": "grader.messages"}
     return json.dumps(reply)

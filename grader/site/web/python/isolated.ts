@@ -1,8 +1,8 @@
 // One student's worker at the grading desk. See isolation.ts.
 
-import { openSession } from "../../../code/sandbox/session.ts";
-import { makeSnapshot } from "../../../code/sandbox/snapshot.ts";
+import { openSession, WARM_UP } from "../../../code/sandbox/session.ts";
 import type { Sources } from "../../../runtime/loader.ts";
+import { makeSnapshot, reader } from "../../../runtime/snapshot.ts";
 
 /** Bytes and not blobs, which WebKit does not let a worker without an origin read. */
 export interface Kit {
@@ -31,14 +31,9 @@ async function start(kit: Kit, interpreter: WebAssembly.Module, port: MessagePor
     archives: { stdlib: bytes.stdlib, grader: bytes.grader },
     mostBytes,
   };
-  if (!snapshot) return port.postMessage(await makeSnapshot(sources));
+  if (!snapshot) return port.postMessage(await makeSnapshot(sources, WARM_UP));
   const download = (name: string) => bytes[name];
-  let unread = snapshot;
-  const readSnapshot = (into: Uint8Array) => {
-    into.set(unread.subarray(0, into.length));
-    unread = unread.subarray(into.length);
-  };
-  const handle = await openSession(sources, readSnapshot, download, (text) => text.length);
+  const handle = await openSession(sources, reader(snapshot), download, (text) => text.length);
   port.onmessage = ({ data }) => {
     try {
       port.postMessage(handle(data));

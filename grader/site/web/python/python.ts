@@ -35,7 +35,7 @@ export interface Preview {
 
 const SETTLING_MILLISECONDS = 1000;
 
-const ALGEBRA: FileName[] = ["stdlib", "mpmath", "sympy"];
+const ALGEBRA: FileName[] = ["stdlib", "grader", "mpmath", "sympy"];
 
 // Two workers, so that students' code cannot touch a mark.
 const checker = new Interpreter("checker");
@@ -78,7 +78,8 @@ export async function ask<Result>(op: string, fields: object, missed?: string): 
 
 function archivesFor(module: string): FileName[] {
   const [name] = module.split(".");
-  return name === "sympy" ? ALGEBRA : [name === "mpmath" || name === "grader" ? name : "stdlib"];
+  if (name === "sympy") return ALGEBRA;
+  return name === "grader" ? ["grader"] : ["grader", name === "mpmath" ? name : "stdlib"];
 }
 
 function isFormula(problem: Problem, name: string): boolean {

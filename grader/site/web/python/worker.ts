@@ -1,7 +1,8 @@
 // One Python interpreter, off the page's thread. It gets orders to load files, and requests.
 
 import type { PyodideAPI } from "pyodide";
-import { archivePath, startPython } from "../../../runtime/loader.ts";
+import { archivePath, type Sources, startPython } from "../../../runtime/loader.ts";
+import { reader, restore } from "../../../runtime/snapshot.ts";
 import type { FileName, Files } from "../runtime.ts";
 import { bytesOf, type Download, downloader } from "./download.ts";
 
@@ -32,7 +33,7 @@ export type Notice =
 /** Each role's archives, and the Python that gives the function which answers its requests. */
 const ROLES: Record<Role, { archives: FileName[]; setup: string }> = {
   checker: {
-    archives: ["core", "marking"],
+    archives: [],
     setup: "from grader.runtime.workers.checker import handle; handle",
   },
   student: {
@@ -53,8 +54,6 @@ Session(emit, download, pathlib.Path("/desk")).handle`,
   },
 };
 
-/** The checker starts with a part of each of these, whose place the whole then takes. */
-const PARTS: Partial<Record<FileName, FileName>> = { stdlib: "core", grader: "marking" };
 /** Past this, Pyodide takes addresses for negative numbers, and corrupts its replies. */
 const MOST_BYTES = 2 ** 31 - 2 ** 27;
 const SITE_ROOT = new URL("../../../", import.meta.url);
@@ -83,11 +82,10 @@ async function add(names: FileName[], download: Download): Promise<void> {
   const wanted = names.filter((name) => !added.has(name));
   const [python, ...zips] = await Promise.all([started, ...wanted.map(download).map(bytesOf)]);
   for (const [place, name] of wanted.entries()) {
-    const path = archivePath(PARTS[name] ?? name);
+    const path = archivePath(name);
     python.FS.writeFile(path, zips[place], { canOwn: true });
-    // Not importlib.invalidate_caches(), which itself imports much that the core lacks.
-    const reread = `sys.path_importer_cache["${path}"].invalidate_caches()`;
-    python.runPython(`import sys; ${PARTS[name] ? reread : `sys.path.append("${path}")`}`);
+    // Not importlib.invalidate_caches(), which itself imports much that the checker lacks.
+    python.runPython(`import sys; sys.path.append("${path}"); sys.path_importer_cache.clear()`);
     added.add(name);
   }
 }
@@ -95,13 +93,16 @@ async function add(names: FileName[], download: Download): Promise<void> {
 async function start(load: Start, files: Files, download: Download): Promise<WebAssembly.Module> {
   const { archives, setup } = ROLES[load.role];
   const interpreter = load.compiled ?? WebAssembly.compileStreaming(download("interpreter"));
-  started = startPython({
+  const sources: Sources = {
     scripts: Promise.all([import(files.loader.url), import(files.module.url)]),
     interpreter,
     lock: download("lock").then((response) => response.text()),
     archives: Object.fromEntries(archives.map((name) => [name, bytesOf(download(name))])),
     mostBytes: load.mostBytes ?? MOST_BYTES,
-  }, { stdout() {} });
+  };
+  started = load.role === "checker"
+    ? restore(sources, bytesOf(download("snapshot")).then(reader))
+    : startPython(sources);
   const [python, compiled] = await Promise.all([started, interpreter]);
   const globals = python.toPy({
     emit: (kind: "text" | "html" | "progress", content: string) => notify({ kind, content }),
