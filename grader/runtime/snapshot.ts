@@ -32,17 +32,21 @@ export async function makeSnapshot(sources: Sources, warmUp: string): Promise<Ui
   python.runPython(warmUp);
   const header = python.makeMemorySnapshot().slice(0, -module.HEAPU8.length);
   const edges = edgesOfChanges(loaded, module.HEAPU32);
-  const pieces = [Uint32Array.of(header.length, edges.length), header, edges];
-  return new Uint8Array(await new Blob([...pieces, ...stretches(module, edges)]).arrayBuffer());
+  const lengths = Uint32Array.of(header.length, edges.length);
+  const pieces = [bytesOf(lengths), header, bytesOf(edges), ...stretches(module, edges)];
+  // Not by way of a blob, which WebKit does not let the desk's isolated workers read.
+  const snapshot = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  pieces.reduce((start, piece) => (snapshot.set(piece, start), start + piece.length), 0);
+  return snapshot;
 }
 
 export function restore(sources: Sources, snapshot: Awaitable<Read>): Promise<PyodideAPI> {
   const opened = Promise.resolve(snapshot).then((read) => {
     const lengths = new Uint32Array(2);
-    read(new Uint8Array(lengths.buffer));
+    read(bytesOf(lengths));
     const [header, edges] = [new Uint8Array(lengths[0]), new Uint32Array(lengths[1])];
     read(header);
-    read(new Uint8Array(edges.buffer));
+    read(bytesOf(edges));
     return { read, header, edges };
   });
   const filling = watched(sources, async (create, settings) => {
@@ -64,7 +68,11 @@ export function reader(unread: Uint8Array): Read {
   };
 }
 
-function edgesOfChanges(before: Uint32Array, after: Uint32Array): Uint32Array<ArrayBuffer> {
+function bytesOf(words: Uint32Array): Uint8Array {
+  return new Uint8Array(words.buffer);
+}
+
+function edgesOfChanges(before: Uint32Array, after: Uint32Array): Uint32Array {
   const edges: number[] = [];
   for (let start = 0; start <= after.byteLength; start += BLOCK) {
     const words = after.subarray(start / 4, (start + BLOCK) / 4);
@@ -74,9 +82,9 @@ function edgesOfChanges(before: Uint32Array, after: Uint32Array): Uint32Array<Ar
   return Uint32Array.from(edges);
 }
 
-function* stretches(module: Module, edges: Uint32Array): Generator<Uint8Array<ArrayBuffer>> {
+function* stretches(module: Module, edges: Uint32Array): Generator<Uint8Array> {
   for (let place = 0; place < edges.length; place += 2) {
-    yield module.HEAPU8.subarray(edges[place], edges[place + 1]) as Uint8Array<ArrayBuffer>;
+    yield module.HEAPU8.subarray(edges[place], edges[place + 1]);
   }
 }
 
