@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from typing import Final
 
 
 class Status(StrEnum):
@@ -45,20 +46,20 @@ class FalseLink:
     is_slip: bool  # A true formula with the right numbers put in, and then bad arithmetic.
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, unsafe_hash=True)  # A frozen class would add a twentieth to each check.
 class Verdict:
     """One judged answer. The message catalogue words `code`, filling in `details`."""
 
-    status: Status
-    code: str
-    credit: Fraction = Fraction(0)
-    reading: str | None = None  # How the text was understood; None if it was not.
-    value: str | None = None  # What was read, written as a key: follow-through builds on it.
-    details: tuple[tuple[str, str], ...] = ()
-    causes: tuple[str, ...] = ()  # Every named mistake that gives this answer; `code` is the first.
-    suggestion: str | None = None  # A number among unknown words, for a person to consider.
-    cells: tuple["Verdict", ...] = ()  # One for each value of a row or table.
-    false_link: FalseLink | None = None  # Only where the exercise has facts.
+    status: Final[Status]
+    code: Final[str]
+    credit: Final[Fraction] = Fraction(0)
+    reading: Final[str | None] = None  # How the text was understood; None if it was not.
+    value: Final[str | None] = None  # What was read, as a key: follow-through builds on it.
+    details: Final[tuple[tuple[str, str], ...]] = ()
+    causes: Final[tuple[str, ...]] = ()  # Each named mistake that gives it; `code` is the first.
+    suggestion: Final[str | None] = None  # A number among unknown words, for a person to consider.
+    cells: Final[tuple["Verdict", ...]] = ()  # One for each value of a row or table.
+    false_link: Final[FalseLink | None] = None  # Only where the exercise has facts.
 
     @property
     def first_false(self) -> str | None:

@@ -17,7 +17,7 @@ from grader.messages import UserError, default_language, word
 problems_of_page: dict[str, Problem] | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, unsafe_hash=True, kw_only=True, repr=False)
 class ExplainedVerdict(Verdict):
     """A verdict that shows as its explanation."""
 

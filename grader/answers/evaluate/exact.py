@@ -10,7 +10,7 @@ from grader.answers.limits import MAX_BITS, MAX_EXPONENT, Budget, Refusal, TooLa
 from grader.answers.tree import Apply, Number, Pair, Tree
 
 _SMALL = 2**256
-_FOUR_RULES = frozenset({"add", "negate", "multiply", "invert"})
+_ON_PAIRS = frozenset({"add", "negate", "multiply", "invert", "power", "binomial"})
 PAST_A_THOUSAND = ("exponent-too-large", "factorial-too-large")
 
 
@@ -34,6 +34,12 @@ def check_size(value: Fraction, code: str, at: int | None = None) -> None:
         raise TooLarge(code, at, limit=MAX_EXPONENT)
 
 
+def lowest(top: int, bottom: int) -> Pair:
+    """The fraction in lowest terms."""
+    common = math.gcd(top, bottom)
+    return top // common, bottom // common
+
+
 def _inverse(top: int, bottom: int) -> Pair:
     if not top:
         raise Undefined("division-by-zero")
@@ -50,8 +56,7 @@ class Exact(Algebra[Fraction]):
     def _reduced(self, top: int, bottom: int) -> Pair:
         """Lowest terms. Small numbers are left until the end."""
         self.budget.spend(top.bit_length() * bottom.bit_length() // 200_000)
-        common = math.gcd(top, bottom)
-        top, bottom = top // common, bottom // common
+        top, bottom = lowest(top, bottom)
         self._afford(max(top.bit_length(), bottom.bit_length()))
         return top, bottom
 
@@ -72,59 +77,90 @@ class Exact(Algebra[Fraction]):
         return value
 
     def evaluate(self, tree: Tree) -> Fraction:
-        if type(tree) is Apply and tree.operation in _FOUR_RULES:
-            top, bottom = self._pair(tree)
+        if type(tree) is Apply and tree.operation in _ON_PAIRS:
+            top, bottom = self.pair(tree)
             return Fraction(top, bottom)
-        return tree.value if type(tree) is Number else Algebra.evaluate(self, tree)
+        return Algebra.evaluate(self, tree)
 
-    def _pair(self, tree: Tree) -> Pair:
-        """Making a `Fraction` takes longer than the arithmetic, so the four rules go without."""
-        if type(tree) is not Apply or (operation := tree.operation) not in _FOUR_RULES:
+    def pair(self, tree: Tree) -> Pair:
+        """The value, perhaps not in lowest terms. Making a `Fraction` takes longer than the work."""
+        if type(tree) is not Apply or (operation := tree.operation) not in _ON_PAIRS:
             return Algebra.evaluate(self, tree).as_integer_ratio()
         try:
-            if operation == "invert" or operation == "negate":
-                (only,) = tree.arguments
-                top, bottom = only.pair if type(only) is Number else self._pair(only)
-                return (-top, bottom) if operation == "negate" else _inverse(top, bottom)
-            self.budget.spend(3 * len(tree.arguments))
-            is_sum = operation == "add"
-            top, bottom = 0 if is_sum else 1, 1
-            for each in tree.arguments:
-                above, below = each.pair if type(each) is Number else self._pair(each)
-                top = top * below + above * bottom if is_sum else top * above
-                bottom *= below
-                if bottom > _SMALL or abs(top) > _SMALL:
-                    top, bottom = self._reduced(top, bottom)
-            return top, bottom
+            if operation == "multiply" or operation == "add":
+                self.budget.spend(3 * len(tree.arguments))
+                is_sum = operation == "add"
+                top, bottom = 0 if is_sum else 1, 1
+                for each in tree.arguments:
+                    above, below = each.pair if type(each) is Number else self.pair(each)
+                    top = top * below + above * bottom if is_sum else top * above
+                    bottom *= below
+                    if bottom > _SMALL or abs(top) > _SMALL:
+                        top, bottom = self._reduced(top, bottom)
+                return top, bottom
+            first = tree.arguments[0]
+            top, bottom = first.pair if type(first) is Number else self.pair(first)
+            if operation == "invert":
+                return _inverse(top, bottom)
+            if operation == "negate":
+                return -top, bottom
+            second = tree.arguments[1]
+            above, below = second.pair if type(second) is Number else self.pair(second)
+            rule = self._power if operation == "power" else self._binomial
+            return rule(top, bottom, above, below)
         except Refusal as refusal:
             refusal.at = tree.at if refusal.at is None else refusal.at
             raise
 
+    def _on(self, operation: str, *values: Fraction) -> Fraction:
+        return self.evaluate(Apply(operation, tuple([Number(value, "") for value in values])))
+
     def add(self, *terms: Fraction) -> Fraction:
-        return self.evaluate(Apply("add", tuple([Number(term, "") for term in terms])))
+        return self._on("add", *terms)
 
     def multiply(self, *factors: Fraction) -> Fraction:
-        return self.evaluate(Apply("multiply", tuple([Number(factor, "") for factor in factors])))
+        return self._on("multiply", *factors)
 
     def invert(self, value: Fraction) -> Fraction:
-        return Fraction(*_inverse(*value.as_integer_ratio()))
+        return self._on("invert", value)
 
     def power(self, base: Fraction, exponent: Fraction) -> Fraction:
-        check_size(exponent, "exponent-too-large")
-        if not base and exponent <= 0:
-            raise Undefined("division-by-zero" if exponent else "undefined")
-        if exponent.denominator > 1:
-            if base < 0:
-                raise Undefined("undefined")
-            top, bottom = (self._root(n, exponent.denominator) for n in base.as_integer_ratio())
-            base = Fraction(top, bottom)
-        return self.whole_power(base, exponent.numerator)
+        return self._on("power", base, exponent)
+
+    def binomial(self, total: Fraction, chosen: Fraction) -> Fraction:
+        return self._on("binomial", total, chosen)
 
     def whole_power(self, base: Fraction, exponent: int) -> Fraction:
         """A power limited only by the size of its result."""
-        size = math.log2(max(map(abs, base.as_integer_ratio())))
-        self._afford(int(size * min(abs(exponent), MAX_BITS + 1)))
+        self._afford_power(*base.as_integer_ratio(), exponent)
         return base if exponent == 1 else base**exponent
+
+    def _afford_power(self, top: int, bottom: int, exponent: int) -> None:
+        size = math.log2(abs(top) if abs(top) > bottom else bottom)
+        self._afford(int(size * min(abs(exponent), MAX_BITS + 1)))
+
+    def _power(self, top: int, bottom: int, times: int, degree: int) -> Pair:
+        if abs(times) > MAX_EXPONENT * degree:
+            raise TooLarge("exponent-too-large", limit=MAX_EXPONENT)
+        if not top and times <= 0:
+            raise Undefined("division-by-zero" if times else "undefined")
+        (top, bottom), (times, degree) = lowest(top, bottom), lowest(times, degree)
+        if degree > 1:
+            if top < 0:
+                raise Undefined("undefined")
+            top, bottom = self._root(top, degree), self._root(bottom, degree)
+        self._afford_power(top, bottom, times)
+        if times < 0:
+            (top, bottom), times = _inverse(top, bottom), -times
+        return top**times, bottom**times
+
+    def _binomial(self, total: int, total_below: int, chosen: int, chosen_below: int) -> Pair:
+        (n, n_left), (k, k_left) = divmod(total, total_below), divmod(chosen, chosen_below)
+        if not n_left and not k_left and 0 <= k <= n <= MAX_EXPONENT:
+            self.budget.spend(n // 10)
+            return math.comb(n, k), 1
+        values = Fraction(total, total_below), Fraction(chosen, chosen_below)
+        return self.by_table("binomial", *values).as_integer_ratio()
 
     def _root(self, whole: int, degree: int) -> int:
         """An exact root, by Newton's method from just above it."""
@@ -169,13 +205,6 @@ class Exact(Algebra[Fraction]):
             raise FactorialPole("undefined")
         self.budget.spend(value.numerator // 10)
         return Fraction(math.factorial(value.numerator))
-
-    def binomial(self, total: Fraction, chosen: Fraction) -> Fraction:
-        (n, n_below), (k, k_below) = total.as_integer_ratio(), chosen.as_integer_ratio()
-        if n_below == k_below == 1 and 0 <= k <= n <= MAX_EXPONENT:
-            self.budget.spend(n // 10)
-            return Fraction(math.comb(n, k))
-        return self.by_table("binomial", total, chosen)
 
     def bounded(self, function: Function, value: Fraction) -> Fraction:
         if value:

@@ -4,15 +4,16 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
-from grader.answers.evaluate.exact import PAST_A_THOUSAND, Exact, Irrational, bits, check_size
+from grader.answers.evaluate.exact import PAST_A_THOUSAND, Exact, Irrational, check_size, lowest
 from grader.answers.evaluate.rounding import round_to_digits
 from grader.answers.evaluate.variables import Variables, sample_point
 from grader.answers.limits import ARITHMETIC_STEPS, MAX_PRINTED_BITS, Budget, Refusal, TooLarge
 from grader.answers.syntax.printing import show
-from grader.answers.tree import Apply, Number, Tree, free_names, walk
+from grader.answers.tree import Apply, Number, Pair, Tree, free_names, walk
 
 PRECISIONS = (200, 800, 3600)  # Bits. The last tells apart any two decimals that can be typed.
 _DIGITS = 50
+_PRINTED = 2**MAX_PRINTED_BITS
 
 Bounds = tuple[Fraction, Fraction]
 
@@ -28,18 +29,28 @@ class Quantity:
     The links of a long chain share the work that is allowed: each gets one of `shares`.
     """
 
-    def __init__(
-        self, tree: Tree, variables: Variables, shares: int = 1, exact: Fraction | None = None
-    ) -> None:
+    is_infinite = False  # Odds of 1:0.
+
+    def __init__(self, tree: Tree, variables: Variables, shares: int = 1) -> None:
         self.tree = tree
         self.variables = variables
         self.shares = shares
-        self._shown: str | None = None
         self._budgets: list[Budget] = []
-        self.is_constant = not variables or free_names(tree).isdisjoint(v.name for v in variables)
-        self.is_infinite = False  # Odds of 1:0.
-        self.exact = self._work_out() if exact is None and self.is_constant else exact
         self._bounds: dict[tuple[int, int], Bounds | None] = {}
+        self.is_constant = not variables or free_names(tree).isdisjoint(v.name for v in variables)
+        self.pair: Pair | None = None  # A rational constant's value, in lowest terms.
+        if type(tree) is Number:
+            self.pair = tree.pair
+        elif self.is_constant:
+            exact = Exact(self.budget(ARITHMETIC_STEPS))
+            try:
+                if type(tree) is Apply and tree.operation == "ratio":
+                    self.is_infinite = _is_infinite(tree, exact)
+                if not self.is_infinite:
+                    top, bottom = exact.pair(tree)
+                    self.pair = lowest(top, bottom)
+            except Irrational:
+                pass
 
     def budget(self, steps: int) -> Budget:
         """This quantity's share of that much work."""
@@ -51,25 +62,15 @@ class Quantity:
         """All the work that has been done on it."""
         return sum(budget.spent for budget in self._budgets)
 
-    def _work_out(self) -> Fraction | None:
-        tree = self.tree
-        if isinstance(tree, Number):
-            return tree.value
-        exact = Exact(self.budget(ARITHMETIC_STEPS))
-        try:
-            if isinstance(tree, Apply) and tree.operation == "ratio":
-                favour, against = map(exact.evaluate, tree.arguments)
-                if against < 0 and favour <= 0:
-                    raise Refusal("negative-odds", tree.at)
-                self.is_infinite = favour > 0 and not against
-            return None if self.is_infinite else exact.evaluate(tree)
-        except Irrational:
-            return None
+    @property
+    def exact(self) -> Fraction | None:
+        """A rational constant's value."""
+        return self.pair and Fraction(*self.pair)
 
     def bounds(self, index: int = 0, precision: int = PRECISIONS[0]) -> Bounds | None:
         """Bounds on the value at a sample point; None if it is unsure that there is a value."""
-        if self.exact is not None:
-            return self.exact, self.exact
+        if (exact := self.exact) is not None:
+            return exact, exact
         place = 0 if self.is_constant else index, precision
         if place not in self._bounds:
             self._bounds[place] = self._bounds_at(sample_point(self.variables, place[0]), precision)
@@ -99,9 +100,13 @@ class Quantity:
     @property
     def value(self) -> Fraction | None:
         """A constant's value: exact if rational, else to 50 digits. None if it is unsure."""
-        if self.exact is not None or self.is_infinite or not self.is_constant:
+        if self.pair or self.is_infinite or not self.is_constant:
             return self.exact
         return self._approximate
+
+    def value_as_pair(self) -> Pair | None:
+        """The same as two whole numbers, which are much quicker to come by."""
+        return self.pair or (None if self.value is None else self.value.as_integer_ratio())
 
     @cached_property
     def _approximate(self) -> Fraction | None:
@@ -117,11 +122,22 @@ class Quantity:
     @property
     def text(self) -> str | None:
         """The quantity written as a key."""
-        if self.exact is not None and bits(self.exact) <= MAX_PRINTED_BITS:
-            return str(self.exact)
-        if self._shown is None and not self.is_infinite:
-            self._shown = show(self.tree)
-        return self._shown
+        if self.pair:
+            top, bottom = self.pair
+            if abs(top) < _PRINTED > bottom:
+                return f"{top}/{bottom}" if bottom > 1 else f"{top}"
+        return None if self.is_infinite else self._shown
+
+    @cached_property
+    def _shown(self) -> str:
+        return show(self.tree)
+
+
+def _is_infinite(odds: Apply, exact: Exact) -> bool:
+    favour, against = map(exact.evaluate, odds.arguments)
+    if against < 0 and favour <= 0:
+        raise Refusal("negative-odds", odds.at)
+    return favour > 0 and not against
 
 
 def check_exponents(answer: Quantity) -> None:

@@ -8,7 +8,7 @@ from grader.answers.evaluate.rounding import Decimal
 from grader.answers.judge.closeness import has_rounded_constants, is_near_arithmetic
 from grader.answers.prove.comparing import PartlyUndefined, equal, proportional
 from grader.answers.reading.readings import Claim
-from grader.answers.tree import Number, Tree
+from grader.answers.tree import Number, Pair, Tree
 from grader.answers.verdict import Status
 
 _NEARLY_CERTAIN = Fraction(9, 10)  # Below this, 1 is no near miss, though 0.6 does round to it.
@@ -78,7 +78,7 @@ def _judge_value(quantity: Quantity, decimal: Decimal | None, target: Target) ->
         return "undefined-in-range"
     if same:
         return "correct"
-    if expected is not None and (value := quantity.value) is not None:
+    if expected is not None and (value := quantity.value_as_pair()):
         code = _judge_closeness(quantity.tree, value, decimal, expected, target)
         if same is False or STATUSES[code].is_right:
             return code
@@ -89,17 +89,17 @@ def _judge_value(quantity: Quantity, decimal: Decimal | None, target: Target) ->
 
 
 def _judge_closeness(
-    tree: Tree, value: Fraction, decimal: Decimal | None, key: Fraction, target: Target
+    tree: Tree, value: Pair, decimal: Decimal | None, key: Fraction, target: Target
 ) -> str:
     """The code for a number that is not exactly the key."""
-    top, bottom = value.as_integer_ratio()
+    top, bottom = value
     is_outside = target.kind == "probability" and not 0 < top < bottom
     is_certain = is_outside and top in (0, bottom)
     # Rounding never makes a probability certain or impossible, or takes it past 1.
     may_pass = not is_certain and not (
         is_outside and top > bottom and key.numerator < key.denominator
     )
-    if target.tolerance is not None and may_pass and abs(value - key) <= target.tolerance:
+    if target.tolerance is not None and may_pass and abs(Fraction(*value) - key) <= target.tolerance:
         return "within-tolerance"
     if decimal is None:
         if is_near_arithmetic(tree, value, key, target.required):

@@ -12,18 +12,24 @@ from grader.answers.evaluate.rounding import (
     units_of,
 )
 from grader.answers.limits import Refusal
-from grader.answers.tree import Apply, Number, Tree, arguments_of, replaced, walk
+from grader.answers.tree import Apply, Number, Pair, Tree, replaced, walk
 
 _MAX_CONSTANTS = 4
 _POINTS = 4
 
 
-def is_near_arithmetic(tree: Tree, value: Fraction, key: Fraction, required: int) -> bool:
+def is_near_arithmetic(tree: Tree, pair: Pair, key: Fraction, required: int) -> bool:
     """Whether a calculation misses the key only as one on rounded numbers would."""
-    is_odds = arguments_of("ratio", tree)
+    is_odds = type(tree) is Apply and tree.operation == "ratio"
     if is_odds and _has_rounded_side(tree, key):
         return True
-    if not _agrees_to_two_digits(value, key):
+    (a, b), (c, d) = pair, key.as_integer_ratio()
+    gap, size = abs(a * d - c * b), abs(c * b)
+    if 10 * gap > size:
+        return False
+    value = Fraction(a, b)
+    # It must agree to two digits, or within half a percent, as 0.6349 and 0.6351 round apart.
+    if 200 * gap > size and round_to_digits(value, 2) != round_to_digits(key, 2):
         return False
     error = abs(units_of(value, required) - units_of(key, required))
     ends = 10**FLOAT_DIGITS % value.denominator == 0
@@ -33,15 +39,6 @@ def is_near_arithmetic(tree: Tree, value: Fraction, key: Fraction, required: int
         return ends and not error and not is_odds  # 632/1000, but not 3/5, nor 1:1000 for 1:999.
     decimal = Decimal(units_of(value, FLOAT_DIGITS), FLOAT_DIGITS, is_whole=True)
     return error <= 1 or decimal.shortest().is_near(key, required)
-
-
-def _agrees_to_two_digits(value: Fraction, key: Fraction) -> bool:
-    """Within half a percent counts too, as 0.6349 and 0.6351 round apart."""
-    (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
-    gap, size = abs(a * d - c * b), abs(c * b)
-    if 10 * gap > size:
-        return False
-    return 200 * gap <= size or round_to_digits(value, 2) == round_to_digits(key, 2)
 
 
 def _has_rounded_side(odds: Tree, key: Fraction) -> bool:

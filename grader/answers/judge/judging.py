@@ -222,8 +222,7 @@ def _verdict(code: str, claim: Claim, found: Readings) -> Verdict:
     if code == "several-answers":
         return _refused(Refusal(code, claim.hedge), found.typed, claim.shown)
     credit = _FULL if code in _RIGHT else _NONE
-    status, value = STATUSES[code], _value(claim)
-    return Verdict(status=status, code=code, credit=credit, reading=claim.shown, value=value)
+    return Verdict(STATUSES[code], code, credit, claim.shown, _value(claim))
 
 
 def _ambiguous(found: Readings, first: Claim, second: Claim) -> Verdict:

@@ -93,7 +93,7 @@ def read_key(text: str, variables: Variables) -> Quantity:
     """A key, sure to have a value."""
     if worked := _WORKED_OUT.fullmatch(text):
         value = Fraction(int(worked[1]), int(worked[2] or 1))
-        return Quantity(Number(value, str(value)), variables, exact=value)
+        return Quantity(Number(value, str(value)), variables)
     with _blaming(text):
         if _NEEDS_WORKING.search(text):
             return _valued(fold(_filled(text, {}, variables), variables), variables)
@@ -133,7 +133,7 @@ def work_out(formula: str, values: Mapping[str, str], variables: Ranges = ()) ->
     declared = declare(variables)
     with _blaming(formula):
         key = read_key(show(fold(_filled(formula, values, declared), declared)), declared)
-        if key.exact is None and key.value is not None:  # exp(ln(3)) is better known as 3.
+        if not key.pair and key.value is not None:  # exp(ln(3)) is better known as 3.
             simple = key.value.limit_denominator(10**15)
             if abs(simple - key.value) * 10**45 <= abs(key.value) < 10**15:
                 with suppress(Refusal):

@@ -70,10 +70,10 @@ def _differ_somewhere(answer: Quantity, key: Quantity, precisions: Iterable[int]
 
 def equal(answer: Quantity, key: Quantity) -> bool | None:
     """True if proved equal wherever the key has a value, False if disproved, else None."""
+    if answer.pair and key.pair:
+        return answer.pair == key.pair
     if answer.is_infinite or key.is_infinite:
         return answer.is_infinite and key.is_infinite
-    if answer.exact is not None and key.exact is not None:
-        return answer.exact.as_integer_ratio() == key.exact.as_integer_ratio()
     if not (agree := _first_look(answer, key)):
         return agree
     if answer.text == key.text:
@@ -140,7 +140,7 @@ def _holds_in(case: Case, answer: Quantity, key: Quantity, budget: Budget) -> bo
     except Undefined:
         raise PartlyUndefined from None
     budget.spend(found.spent + expected.spent)
-    if not agree or (found.exact is not None and expected.exact is not None):
+    if not agree or (found.pair and expected.pair):
         return agree
     proved = _prove(found, expected, budget)
     if proved is None:

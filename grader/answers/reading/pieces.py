@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from grader.answers.syntax.forks import Forks
-from grader.answers.syntax.tokens import NESTING, NUMERALS, Token, is_notation, token_of
+from grader.answers.syntax.tokens import CLOSERS, NESTING, NUMERALS, Token, is_notation, token_of
 
 RELATIONS = frozenset("=≈∝")
 BETWEEN = frozenset({"word", "about", "or", ",", ";", "\n", *RELATIONS})
@@ -45,12 +45,13 @@ def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
 
 def partner_of(tokens: list[Token], start: int) -> int | None:
     """The index of the bracket that pairs with that one. Any other token is its own partner."""
-    is_opener = NESTING.get(tokens[start].kind) == 1
+    is_opener = tokens[start].kind in CLOSERS
     depth = 0
-    for index in range(start, len(tokens)) if is_opener else range(start, -1, -1):
-        depth += NESTING.get(tokens[index].kind, 0)
+    for token in tokens[start:] if is_opener else tokens[start::-1]:
+        if token.kind in NESTING:
+            depth += NESTING[token.kind]
         if not depth:
-            return index
+            return tokens.index(token, start if is_opener else 0)
     return None
 
 

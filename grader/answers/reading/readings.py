@@ -146,7 +146,7 @@ class Readings:
         has_percent = len(claim.links) > 1 and "%" in claim.shown
         large = []
         for quantity, _ in claim.values:
-            top, bottom = ((self.kind == "probability" and quantity.value) or 0).as_integer_ratio()
+            top, bottom = (self.kind == "probability" and quantity.value_as_pair()) or (0, 1)
             if bottom < top <= 100 * bottom or (has_percent and is_times_100(quantity.tree)):
                 large.append(quantity.tree)
         return large

@@ -13,6 +13,7 @@ from grader.answers.syntax.tokens import Token
 from grader.answers.tree import CONSTANTS, Apply, Number, Tree, free_names
 
 Run = list[Token]
+Split = tuple[Run, Token, Run]  # Two sides, and the bracket or dash that parts them.
 _SHARE = 16  # Of the work allowed for one value.
 
 
@@ -49,17 +50,14 @@ def _form(tree: Tree) -> str | None:
     return "power" if lone_decimal(tree) else None
 
 
-def restated(run: Run, parse: Callable[[Run], Tree], forks: Forks) -> tuple[Run, Run] | None:
-    """The value and its restatement, if this reading takes the run to be those."""
-    split = _before_last_bracket(run) or _at_dash(run)
-    if not split:
-        return None
+def restated(split: Split, parse: Callable[[Run], Tree], forks: Forks) -> tuple[Run, Run] | None:
+    """The value and its restatement, if this reading takes the two sides to be those."""
     left, sign, right = split
     try:
         first, second = parse(left), parse(right)
     except Refusal:
         return None
-    if _is_set_apart(left) and (earlier := _before_last_bracket(left)):  # 1/6 (0.167) (16.7%).
+    if _is_set_apart(left) and (earlier := before_last_bracket(left)):  # 1/6 (0.167) (16.7%).
         with suppress(Refusal):
             first = parse(earlier[0]) if relation(*map(parse, earlier[::2])) else first
     forms, how = (_form(first), _form(second)), relation(first, second)
@@ -77,7 +75,7 @@ def restated(run: Run, parse: Callable[[Run], Tree], forks: Forks) -> tuple[Run,
     return (left, right) if forks.take("restated", sign.at) != is_usual else None
 
 
-def _before_last_bracket(run: Run) -> tuple[Run, Token, Run] | None:
+def before_last_bracket(run: Run) -> Split | None:
     if run[-1].kind not in ")]":
         return None
     start = partner_of(run, len(run) - 1)
@@ -93,7 +91,7 @@ def _is_set_apart(run: Run) -> bool:
     return start is not None and start > 0 and run[start - 1].end < run[start].at
 
 
-def _at_dash(run: Run) -> tuple[Run, Token, Run] | None:
+def at_dash(run: Run) -> Split | None:
     """Only a few tokens of different shapes on its two sides can be one value twice."""
     if not 3 < len(run) < 12:
         return None

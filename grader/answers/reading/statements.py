@@ -12,7 +12,7 @@ from grader.answers.reading.labels import label_end
 from grader.answers.reading.markers import NEVER_NEGATIVE, without_markers
 from grader.answers.reading.pieces import MAY_CUT, RELATIONS, Piece, cut
 from grader.answers.reading.remarks import without_notes
-from grader.answers.reading.restatements import relation, restated
+from grader.answers.reading.restatements import at_dash, before_last_bracket, relation, restated
 from grader.answers.syntax.forks import Forks
 from grader.answers.syntax.parser import Parser
 from grader.answers.syntax.tokens import Lexer, Token, is_notation
@@ -109,15 +109,8 @@ class _Reader:
 
     def _add(self, piece: Piece, following: list[Piece]) -> None:
         before, run = piece.before, piece.run
-        for token in before:
-            if token.kind == "∝" and self.kind != "proportional":
-                raise Refusal("unexpected", token.at, text=token.text)
-        if run[-1].kind == "!":
-            run = self._without_exclamation(run, in_sentence=_ends_in_word(before))
-        if run[0].kind == "-" and _ends_in_word(before):
-            run = self._without_dash(run, before[-1])
-        if not following and run[0].kind == "name" and is_notation(run[0].text):
-            run = self._without_notation(run)
+        if before or run[-1].kind == "!" or run[0].kind == "name":
+            run = self._trimmed(before, run, is_last=not following)
         parts = self._expressions(run)
         may_be_label = following and not self.found and self._may_be_label(*parts[0])
         if may_be_label and self.forks.take("label", run[0].at, is_even=True):
@@ -131,6 +124,17 @@ class _Reader:
                 self.found.append([])
             self.found[-1].append(Link(tree, tokens[0].at, tokens[-1].end, sign, has_notation))
             before = []
+
+    def _trimmed(self, before: list[Token], run: list[Token], *, is_last: bool) -> list[Token]:
+        """The run without what is punctuation or a name, and no part of its value."""
+        for token in before:
+            if token.kind == "∝" and self.kind != "proportional":
+                raise Refusal("unexpected", token.at, text=token.text)
+        if run[-1].kind == "!":
+            run = self._without_exclamation(run, in_sentence=_ends_in_word(before))
+        if run[0].kind == "-" and _ends_in_word(before):
+            run = self._without_dash(run, before[-1])
+        return self._without_notation(run) if is_last and is_notation(run[0].text) else run
 
     def _joint(self, before: list[Token], run: list[Token]) -> tuple[str, bool]:
         """The sign that joins an expression to the last one, and whether it starts a new chain."""
@@ -149,7 +153,8 @@ class _Reader:
 
     def _expressions(self, run: list[Token]) -> list[tuple[list[Token], Tree]]:
         """The run as one expression, or as a value and its restatements."""
-        if halves := restated(run, self._parse, self.forks):
+        split = before_last_bracket(run) or at_dash(run)
+        if split and (halves := restated(split, self._parse, self.forks)):
             return [*self._expressions(halves[0]), (halves[1], self._parse(halves[1]))]
         try:
             tree = self._parse(run)

@@ -1,6 +1,6 @@
 """A place in a run of tokens, and all else that the parser keeps while it reads them."""
 
-from grader.answers.limits import Refusal
+from grader.answers.limits import MAX_DEPTH, Refusal
 from grader.answers.syntax.forks import Forks
 from grader.answers.syntax.tokens import Lexer, Token, token_of
 
@@ -13,7 +13,7 @@ class Cursor:
 
     __slots__ = (
         *("depth", "end", "forks", "in_bars", "kind", "level_start"),
-        *("lexer", "text", "token", "tokens", "waiting"),
+        *("lexer", "may_be_deep", "text", "token", "tokens", "waiting"),
     )
 
     def __init__(
@@ -26,6 +26,7 @@ class Cursor:
         self.kind = kind
         self.forks = forks
         self.depth = 0
+        self.may_be_deep = len(tokens) > MAX_DEPTH
         self.level_start = -1
         self.in_bars = False
         self.end = token_of("end", "", end, end)

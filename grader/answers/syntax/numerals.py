@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from functools import lru_cache
 
 from grader.answers.limits import MAX_EXPONENT, Refusal, TooLarge
 from grader.answers.syntax.forks import Forks
@@ -46,26 +45,17 @@ def read_digits(text: str, at: int) -> Number:
     >>> read_digits(".50E-02", 0)
     Number(value=Fraction(1, 200), text='0.50e-2', places=4)
     """
-    try:
-        return _read_digits(text)
-    except Refusal as refusal:
-        refusal.at = at
-        raise
-
-
-@lru_cache(maxsize=4096)  # A class types the question's own numbers over and over.
-def _read_digits(text: str) -> Number:
     mantissa, mark, exponent = text.lower().partition("e")
     whole, _, decimals = mantissa.partition(".")
     if "." in decimals:
-        raise Refusal("bad-number", text=text)
+        raise Refusal("bad-number", at, text=text)
     if len(text) > _MAX_DIGITS:
-        raise TooLarge("number-too-large")
+        raise TooLarge("number-too-large", at)
     units, places = int(whole + decimals), len(decimals)
     shown = f"{whole or 0}.{decimals}" if decimals else whole
     if mark:
         if abs(power := int(exponent)) > MAX_EXPONENT:
-            raise TooLarge("exponent-too-large", limit=MAX_EXPONENT)
+            raise TooLarge("exponent-too-large", at, limit=MAX_EXPONENT)
         places, shown = places - power, f"{shown}e{power}"
     value = Fraction(units, 10**places) if places > 0 else Fraction(units * 10**-places)
     return Number(value, shown, places)

@@ -77,7 +77,7 @@ class Parser(Cursor):
                 factors = [term]
                 while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
                     pass
-                term = Apply("multiply", tuple(factors), first.at) if factors[1:] else factors[0]
+                term = Apply("multiply", tuple(factors), first.at) if len(factors) > 1 else factors[0]
             if negative:
                 term = Apply("negate", (term,), first.at)
             if sign == "-":
@@ -122,12 +122,14 @@ class Parser(Cursor):
         first = self.token
         if first.kind == "digits":
             self.token = self.waiting.pop()
-            number = read_digits(first.text, first.at)
+            number = first.number or read_digits(first.text, first.at)
             if self.token.kind in _AFTER_NUMERAL:
                 return number
             tree = self._numeral(first, number)
         elif first.kind in CLOSERS:
             tree = self._bracketed()
+        elif first.kind == "function":
+            tree = self._call()
         elif first.kind in _SIGNS:
             return Apply("negate", (self._factor(),), first.at) if self._signs() else self._factor()
         else:
@@ -189,8 +191,6 @@ class Parser(Cursor):
             return quotient(top, bottom[0], at) if bottom else top
         if kind == "|":
             return Apply("abs", (self._bracketed(),), at)
-        if kind == "function":
-            return self._call()
         if kind in (r"\frac", r"\binom"):
             return _stacked(self.advance(), self._script(), self._script())
         if kind == r"\sqrt":
@@ -233,7 +233,7 @@ class Parser(Cursor):
         """What a pair of brackets or bars holds. Given `others`, it adds what follows commas."""
         opener, in_bars = self.token, self.in_bars
         closer = _CLOSERS[opener.kind]
-        depth = self._descend()
+        depth = self._descend() if self.may_be_deep else 0
         self.in_bars = closer == "|"
         self.token = self.waiting.pop()
         tree = self._sum()
@@ -274,16 +274,25 @@ class Parser(Cursor):
 
     def _call(self) -> Tree:
         name, at = self.token.text, self.token.at
-        self.advance()
-        base = self._marked("_") if self.token.kind == "_" and name == "log" else None
-        if self.token.kind in ("_", "^") and FUNCTIONS[name].letters:
+        function = FUNCTIONS[name]
+        self.token = self.waiting.pop()
+        if self.token.kind in ("_", "^") and function.letters:
             # Chinese books put the total below the C and the count above.
             scripts = {
                 mark: self._marked(mark) for mark in ("_^" if self.token.kind == "_" else "^_")
             }
             return Apply(name, (scripts["_"], scripts["^"]), at)
-        if FUNCTIONS[name].arity != 1:
-            return Apply(name, self._arguments(name, at), at)
+        if function.arity == 1:
+            return self._call_of_one(name, at)
+        arguments = self._listed() if self.token.kind in CLOSERS else ()
+        count = function.arity or max(len(arguments), 1)
+        if len(arguments) != count or (name in BINDERS and not isinstance(arguments[1], Name)):
+            raise Refusal("wrong-arguments", at, text=name, count=count)
+        return Apply(name, arguments, at)
+
+    def _call_of_one(self, name: str, at: int) -> Tree:
+        """A logarithm may have a base besides."""
+        base = self._marked("_") if self.token.kind == "_" and name == "log" else None
         if self.token.kind not in CLOSERS:
             arguments: tuple[Tree, ...] = (self._bare_argument(name),)
         else:
@@ -307,13 +316,6 @@ class Parser(Cursor):
             outer = self._descend()
             self._extend(factors)
             self.depth = outer
-
-    def _arguments(self, name: str, at: int) -> tuple[Tree, ...]:
-        arguments = self._listed() if self.token.kind in CLOSERS else ()
-        count = FUNCTIONS[name].arity or max(len(arguments), 1)
-        if len(arguments) != count or (name in BINDERS and not isinstance(arguments[1], Name)):
-            raise Refusal("wrong-arguments", at, text=name, count=count)
-        return arguments
 
 
 def _stacked(sign: Token, top: Tree, bottom: Tree) -> Tree:

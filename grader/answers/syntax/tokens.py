@@ -1,7 +1,7 @@
 """Cuts plain text into numerals, names, signs and words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from grader.answers.functions import FUNCTIONS
@@ -9,9 +9,9 @@ from grader.answers.limits import Refusal
 from grader.answers.syntax.characters import GREEK
 from grader.answers.syntax.english import english_at
 from grader.answers.syntax.forks import Forks
-from grader.answers.syntax.numerals import CHINESE, settle_commas
+from grader.answers.syntax.numerals import CHINESE, read_digits, settle_commas
 from grader.answers.syntax.words import phrase_at
-from grader.answers.tree import CONSTANTS
+from grader.answers.tree import CONSTANTS, Number
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 NUMERALS = frozenset({"digits", "chinese", "english"})
@@ -28,12 +28,15 @@ _OPERAND = rf"[{_LETTER}0-9.(\[{{|\\√]"
 
 _DIGITS = r"(?>[0-9]+(?:(?:\.[0-9]+)+|\.(?= *[-+*/^)%]|[eE][-+0-9]|[(\\]))?|\.[0-9]+)"
 _NUMERAL = re.compile(rf"{_DIGITS}(?:[eE][-+]?[0-9]+)?")
-# Most of an answer is signs that start no longer one, and digits that no exponent or Chinese
-# character makes more of. This finds those, up to the first thing that is neither.
+# Most of an answer is signs that start no longer one, digits that no exponent or Chinese character
+# makes more of, and commas and letters as in C(5,2). This finds those, up to the first other thing.
 _COMMON = re.compile(
-    rf"([ +/^%()\[\]{{}}]|{_DIGITS}(?![eE一-\U0010ffff])|\*(?!\*)|-(?![>a-z]))|(?s:.+)"
+    r"((?:[+/^%()\[\]{},]|[0-9.][0-9.]*+(?![eE一-\U0010ffff])|\*(?!\*)|-(?![>a-z])"
+    r"|[A-Za-z](?=\()) *+)|(?s:.+)"
 )
+_DECIMAL = re.compile(r"[0-9]*\.?[0-9]+")
 _SIGNS = frozenset("+-*/^%()[]{}")
+_MOST_KNOWN = 4096  # A class types the same few numbers over and over.
 _MAY_COUNT = frozenset({"counted", "*"})
 # The rest are tried only where `_COMMON` does not settle the token.
 _CHINESE = rf"(?:[0-9]+(?:\.[0-9]+)?)?[{CHINESE}][{CHINESE}0-9]*"
@@ -59,17 +62,18 @@ class Token:
     """
 
     # With an `__init__`, the scan would take half as long again.
-    __slots__ = ("at", "end", "kind", "text")
+    __slots__ = ("at", "end", "kind", "number", "text")
     kind: str
     text: str
     at: int
     end: int
+    number: Number | None  # That of some digits, if it has been read already.
 
 
 def token_of(kind: str, text: str, at: int, end: int) -> Token:
     """A token with its fields filled in."""
     token = Token()
-    token.kind, token.text = kind, text
+    token.kind, token.text, token.number = kind, text, None
     token.at, token.end = at, end
     return token
 
@@ -129,6 +133,30 @@ def _is_count_word(token: Token, before: list[Token], text: str) -> bool:
     return (token.kind == "counted" or is_last_times) and follows_value
 
 
+class _Known(dict[str, tuple[str, str, Number | None, int, int] | None]):
+    """The token of each piece that is the same wherever it stands.
+
+    It is a kind, a text and a number, and the piece's length without and with its closing spaces.
+    """
+
+    def __init__(self, function_called: Callable[[str], str | None]) -> None:
+        self.function_called = function_called
+
+    def __missing__(self, piece: str) -> tuple[str, str, Number | None, int, int] | None:
+        if len(self) > _MOST_KNOWN:
+            self.clear()
+        typed = piece.rstrip(" ")
+        token: tuple[str, str, Number | None] | None = None
+        if typed in _SIGNS:
+            token = typed, typed, None
+        elif _DECIMAL.fullmatch(typed):
+            token = "digits", typed, read_digits(typed, 0) if len(typed) < 100 else None
+        elif name := self.function_called(typed):
+            token = "function", name, None
+        self[piece] = fields = token and (*token, len(typed), len(piece))
+        return fields
+
+
 class Lexer:
     """Knows the names that one part allows. In a student's text, `ps` may be p times s."""
 
@@ -140,6 +168,7 @@ class Lexer:
         self._names = {spelling: name for name in names for spelling in _spellings(name)}
         self._names |= {name: name for name in variables}
         self._name = re.compile(rf"(?:{_any_of(self._names)})(?<![0-9](?=[0-9]))")
+        self._known = _Known(self._called)
 
     def scan(self, text: str, forks: Forks) -> tuple[list[Token], set[str]]:
         """All the tokens, and the kinds among them that are more than plain arithmetic.
@@ -148,22 +177,26 @@ class Lexer:
         """
         tokens: list[Token] = []
         uncommon = set()
-        at = 0
+        at, known = 0, self._known
         while at < len(text):
             for piece in _COMMON.findall(text, at):
-                if piece == " ":
+                if fields := known[piece]:
+                    token = Token()
+                    token.kind, token.text, token.number, length, step = fields
+                    token.at, token.end = at, at + length
+                    tokens.append(token)
+                    at += step
+                elif text[at] == " ":
                     at += 1
-                elif piece:
-                    tokens.append(token := Token())
-                    token.kind = piece if piece in _SIGNS else "digits"
-                    token.text, token.at = piece, at
-                    token.end = at = at + len(piece)
                 else:
                     token = self._uncommon(tokens, text, at, forks)
                     if token.kind not in _MAY_COUNT or not _is_count_word(token, tokens, text):
                         tokens.append(token)
                         uncommon.add(token.kind)
-                    at = token.end
+                    if token.end != at + len(piece.rstrip(" ")):
+                        at = token.end
+                        break
+                    at += len(piece)
         return tokens, uncommon
 
     def _uncommon(self, tokens: list[Token], text: str, at: int, forks: Forks) -> Token:
