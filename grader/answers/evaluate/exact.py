@@ -83,7 +83,7 @@ class Exact(Algebra[Fraction]):
         return Algebra.evaluate(self, tree)
 
     def pair(self, tree: Tree) -> Pair:
-        """The value, perhaps not in lowest terms. Making a `Fraction` takes longer than the work."""
+        """The value, perhaps not in lowest terms. A `Fraction` costs more than the arithmetic."""
         if type(tree) is not Apply or (operation := tree.operation) not in _ON_PAIRS:
             return Algebra.evaluate(self, tree).as_integer_ratio()
         try:

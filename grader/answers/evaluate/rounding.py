@@ -121,9 +121,9 @@ class Decimal(NamedTuple):
 def lone_decimal(tree: Tree) -> Decimal | None:
     """The decimal that the tree is, if it is no more: -0.5, 63.2% or 6.32×10^-1."""
     if isinstance(tree, Number):
-        value, text, places = tree.value, tree.text, tree.places
-        return Decimal(units_of(value, places), places, text.isdecimal(), "…" in text)
-    if isinstance(tree, Name):
+        places, text = tree.places, tree.text
+        return Decimal(units_of(tree.value, places), places, text.isdecimal(), "…" in text)
+    if isinstance(tree, Name) or tree.operation not in ("negate", "multiply"):
         return None
     first, last = tree.arguments[0], tree.arguments[-1]
     if tree.operation == "negate" and (decimal := lone_decimal(first)):

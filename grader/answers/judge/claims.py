@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.answers.evaluate.quantities import Quantity
-from grader.answers.evaluate.rounding import Decimal
+from grader.answers.evaluate.rounding import Decimal, lone_decimal
 from grader.answers.judge.closeness import has_rounded_constants, is_near_arithmetic
 from grader.answers.prove.comparing import PartlyUndefined, equal, proportional
 from grader.answers.reading.readings import Claim
@@ -46,14 +46,13 @@ class Target:
 def judge_claim(claim: Claim, target: Target) -> str:
     """The code for one reading."""
     if len(claim.values) == 1:
-        quantity, decimal = claim.values[0]
-        return _judge_value(quantity, decimal, target)
+        return _judge_value(claim.values[0], target)
     if not claim.values:
         return "no-number"
-    codes = [_judge_value(quantity, decimal, target) for quantity, decimal in claim.values]
+    codes = [_judge_value(quantity, target) for quantity in claim.values]
     has_right = any(STATUSES[code].is_right for code in codes)
     if has_right:
-        decimals = (decimal for _, decimal in claim.values)
+        decimals = (lone_decimal(quantity.tree) for quantity in claim.values)
         codes = [c for c, d in zip(codes, decimals, strict=True) if not _is_carried(c, d, target)]
     code = min(codes, key=list(STATUSES).index)
     if STATUSES[code] is not Status.WRONG or all(STATUSES[c] is Status.WRONG for c in codes):
@@ -70,7 +69,7 @@ def _is_carried(code: str, decimal: Decimal | None, target: Target) -> bool:
     return decimal.restates(target.value) if decimal else code == "rounded-too-early"
 
 
-def _judge_value(quantity: Quantity, decimal: Decimal | None, target: Target) -> str:
+def _judge_value(quantity: Quantity, target: Target) -> str:
     key, expected, kind = target.key, target.value, target.kind
     try:
         same = proportional(quantity, key) if kind == "proportional" else equal(quantity, key)
@@ -79,7 +78,7 @@ def _judge_value(quantity: Quantity, decimal: Decimal | None, target: Target) ->
     if same:
         return "correct"
     if expected is not None and (value := quantity.value_as_pair()):
-        code = _judge_closeness(quantity.tree, value, decimal, expected, target)
+        code = _judge_closeness(quantity.tree, value, expected, target)
         if same is False or STATUSES[code].is_right:
             return code
     if same is None:
@@ -88,9 +87,7 @@ def _judge_value(quantity: Quantity, decimal: Decimal | None, target: Target) ->
     return "rounded-constant" if is_near else "wrong"
 
 
-def _judge_closeness(
-    tree: Tree, value: Pair, decimal: Decimal | None, key: Fraction, target: Target
-) -> str:
+def _judge_closeness(tree: Tree, value: Pair, key: Fraction, target: Target) -> str:
     """The code for a number that is not exactly the key."""
     top, bottom = value
     is_outside = target.kind == "probability" and not 0 < top < bottom
@@ -99,9 +96,13 @@ def _judge_closeness(
     may_pass = not is_certain and not (
         is_outside and top > bottom and key.numerator < key.denominator
     )
-    if target.tolerance is not None and may_pass and abs(Fraction(*value) - key) <= target.tolerance:
+    if (
+        target.tolerance is not None
+        and may_pass
+        and abs(Fraction(*value) - key) <= target.tolerance
+    ):
         return "within-tolerance"
-    if decimal is None:
+    if (decimal := lone_decimal(tree)) is None:
         if is_near_arithmetic(tree, value, key, target.required):
             return "rounded-too-early"
     elif may_pass and decimal.passes_for(key, target.required):

@@ -8,7 +8,8 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from grader.answers.evaluate.rounding import required_places
+from grader.answers.evaluate.quantities import Quantity
+from grader.answers.evaluate.rounding import lone_decimal, required_places
 from grader.answers.evaluate.variables import Variables
 from grader.answers.judge.claims import STATUSES, Target, judge_claim
 from grader.answers.judge.keys import BadKey, Ranges, as_text, declare, read_key, value_of
@@ -212,10 +213,15 @@ def _suggestion(plain: str, kind: str) -> str | None:
 def _value(claim: Claim) -> str | None:
     """The most exact of the claim's values, written as a key."""
     if len(claim.values) == 1:
-        return claim.values[0][0].text
+        return claim.values[0].text
     if not claim.values or claim.hedge is not None:
         return None
-    return max(claim.values, key=lambda value: value[1].places if value[1] else inf)[0].text
+    return max(claim.values, key=_places).text
+
+
+def _places(quantity: Quantity) -> float:
+    decimal = lone_decimal(quantity.tree)
+    return decimal.places if decimal else inf
 
 
 def _verdict(code: str, claim: Claim, found: Readings) -> Verdict:

@@ -14,9 +14,9 @@ from grader.answers.evaluate.variables import POINTS, Variable, Variables, sampl
 from grader.answers.limits import MAX_KEY_CHARACTERS, Refusal
 from grader.answers.prove.comparing import equal
 from grader.answers.syntax.characters import plain_text
+from grader.answers.syntax.lexer import lexer_for
 from grader.answers.syntax.parser import parse_expression
 from grader.answers.syntax.printing import show
-from grader.answers.syntax.tokens import lexer_for
 from grader.answers.tree import (
     CONSTANTS,
     Apply,

@@ -1,7 +1,6 @@
 """Cuts an answer's tokens into expressions and the signs and words between them."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -26,7 +25,7 @@ class Piece:
 def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
     """The pieces in order. Only the last may have no expression."""
     pieces, depth = [Piece([], [])], 0
-    tokens = list(_with_asides_opened(tokens))
+    tokens = _with_asides_opened(tokens)
     for index, token in enumerate(tokens):
         run = pieces[-1].run
         if token.kind in ("word", "about") and run and run[-1].kind in _OPERATORS:
@@ -55,18 +54,17 @@ def partner_of(tokens: list[Token], start: int) -> int | None:
     return None
 
 
-def _with_asides_opened(tokens: list[Token]) -> Iterator[Token]:
+def _with_asides_opened(tokens: list[Token]) -> list[Token]:
     """The brackets of 12/19 (about 0.632) hold more than an expression, so they act as commas."""
-    index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        end = partner_of(tokens, index) if NESTING.get(token.kind) == 1 else index
-        end = len(tokens) - 1 if end is None else end
-        group = tokens[index : end + 1]
-        if len(group) > 2 and _is_aside(tokens, index, end):
-            group[0], group[-1] = (token_of(",", b.text, b.at, b.end) for b in (token, group[-1]))
-        yield from group
-        index = end + 1
+    opened, end = list(tokens), -1
+    for start, token in enumerate(tokens):
+        if token.kind in CLOSERS and start > end:
+            end = partner_of(tokens, start) or len(tokens) - 1
+            if end - start > 1 and _is_aside(tokens, start, end):
+                for index in start, end:
+                    bracket = tokens[index]
+                    opened[index] = token_of(",", bracket.text, bracket.at, bracket.end)
+    return opened
 
 
 def _is_aside(tokens: list[Token], start: int, end: int) -> bool:

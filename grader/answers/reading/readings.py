@@ -8,17 +8,16 @@ from fractions import Fraction
 from functools import lru_cache
 
 from grader.answers.evaluate.quantities import Quantity, check_exponents
-from grader.answers.evaluate.rounding import Decimal, lone_decimal
 from grader.answers.evaluate.variables import Variables
 from grader.answers.limits import MAX_CHARACTERS, Refusal
 from grader.answers.reading.remarks import without_ranges
 from grader.answers.reading.restatements import relation
-from grader.answers.reading.statements import Chain, Link, read_chains
+from grader.answers.reading.statements import Chain, Link, Reader
 from grader.answers.syntax.characters import plain_text
 from grader.answers.syntax.forks import Forks, other_readings
+from grader.answers.syntax.lexer import lexer_for
 from grader.answers.syntax.numerals import per
 from grader.answers.syntax.printing import show
-from grader.answers.syntax.tokens import lexer_for
 from grader.answers.tree import (
     Apply,
     Number,
@@ -37,14 +36,12 @@ _RANGE = rf"(?<![-+*/^0-9.(]){_DECIMAL} *([-~]|to) *{_DECIMAL}[^-+*/^0-9)]*$"
 _EARLIER_CHAINS = 4  # How many of them may be the answer, with the rest an afterthought.
 _UNLIKELY_SHARE = 8  # An unlikely reading gets this much less of the work allowed.
 
-Value = tuple[Quantity, Decimal | None]  # An expression, and the lone decimal that it is.
-
 
 @dataclass(slots=True, eq=False, repr=False)
 class Claim:
     """What one reading gives as the answer: values that must all be the key."""
 
-    values: list[Value]  # None are left if the answer is all notation.
+    values: list[Quantity]  # None are left if the answer is all notation.
     shown: str
     chains: list[Chain]  # All of the text, working included.
     links: list[Link]  # Those that the values come from.
@@ -115,7 +112,7 @@ class Readings:
         return found
 
     def _read(self, forks: Forks) -> Claim:
-        chains = read_chains(self.text, self._lexer, self.kind, forks)
+        chains = Reader(self.text, self._lexer, self.kind, forks).chains()
         share = 1
         if forks.taken:
             share = 2 ** len(forks.taken) * (1 if forks.is_likely else _UNLIKELY_SHARE)
@@ -135,7 +132,7 @@ class Readings:
                 quantity = Quantity(tree, self.variables, share * ((len(trees) + 1) // 2))
                 if not quantity.is_constant:  # Working a constant out has checked it.
                     check_exponents(quantity)
-                values.append((quantity, lone_decimal(tree)))
+                values.append(quantity)
         except Refusal as refusal:
             refusal.reading = shown
             raise
@@ -145,7 +142,7 @@ class Readings:
         """A probability above 1 may lack its %, as may the first link of 12/19*100 = 63.2%."""
         has_percent = len(claim.links) > 1 and "%" in claim.shown
         large = []
-        for quantity, _ in claim.values:
+        for quantity in claim.values:
             top, bottom = (self.kind == "probability" and quantity.value_as_pair()) or (0, 1)
             if bottom < top <= 100 * bottom or (has_percent and is_times_100(quantity.tree)):
                 large.append(quantity.tree)

@@ -14,8 +14,9 @@ from grader.answers.reading.pieces import MAY_CUT, RELATIONS, Piece, cut
 from grader.answers.reading.remarks import without_notes
 from grader.answers.reading.restatements import at_dash, before_last_bracket, relation, restated
 from grader.answers.syntax.forks import Forks
+from grader.answers.syntax.lexer import Lexer
 from grader.answers.syntax.parser import Parser
-from grader.answers.syntax.tokens import Lexer, Token, is_notation
+from grader.answers.syntax.tokens import Token, is_notation
 from grader.answers.tree import Apply, Name, Number, Tree
 
 _MOST_LABELS = 16
@@ -36,13 +37,6 @@ class Link:
 Chain = list[Link]
 
 
-def read_chains(text: str, lexer: Lexer, kind: str, forks: Forks) -> list[Chain]:
-    """The chains of a normalised answer, in one of its readings."""
-    text = without_markers(text, forks, lexer.variables, kind)
-    text = without_notes(text, lexer.variables)
-    return _Reader(text, lexer, kind, forks).chains()
-
-
 def _ends_in_word(tokens: list[Token]) -> bool:
     return bool(tokens) and tokens[-1].kind == "word"
 
@@ -51,11 +45,14 @@ def _has_notation(tokens: list[Token]) -> bool:
     return any(is_notation(token.text) for token in tokens if token.kind == "name")
 
 
-class _Reader:
+class Reader:
+    """Finds the chains of a normalised answer, in one of its readings."""
+
     __slots__ = ("forks", "found", "has_names", "kind", "labels", "lexer", "text")
 
     def __init__(self, text: str, lexer: Lexer, kind: str, forks: Forks) -> None:
-        self.text = text
+        text = without_markers(text, forks, lexer.variables, kind)
+        self.text = without_notes(text, lexer.variables)
         self.lexer = lexer
         self.kind = kind
         self.forks = forks
@@ -63,6 +60,7 @@ class _Reader:
         self.labels = 0
 
     def chains(self) -> list[Chain]:
+        """All of them, in order."""
         tokens, kinds = self.lexer.scan(self.text, self.forks)
         self.has_names = "name" in kinds
         is_whole = kinds.isdisjoint(MAY_CUT)

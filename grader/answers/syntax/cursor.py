@@ -2,7 +2,8 @@
 
 from grader.answers.limits import MAX_DEPTH, Refusal
 from grader.answers.syntax.forks import Forks
-from grader.answers.syntax.tokens import Lexer, Token, token_of
+from grader.answers.syntax.lexer import Lexer
+from grader.answers.syntax.tokens import Token, token_of
 
 _WORDS = ("stranger", "word", "about", "counted")
 _CODES = {"end": "unfinished", "or": "several-answers", "±": "several-answers"}

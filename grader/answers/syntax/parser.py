@@ -14,9 +14,10 @@ from grader.answers.limits import MAX_DEPTH, Refusal
 from grader.answers.syntax import customs
 from grader.answers.syntax.cursor import Cursor
 from grader.answers.syntax.forks import Forks, other_readings
+from grader.answers.syntax.lexer import Lexer
 from grader.answers.syntax.numerals import per, read_chinese, read_digits
 from grader.answers.syntax.printing import show
-from grader.answers.syntax.tokens import CLOSERS, NUMERALS, Lexer, Token
+from grader.answers.syntax.tokens import CLOSERS, NUMERALS, Token
 from grader.answers.tree import BINDERS, Apply, Name, Number, Tree, literal, multiplied, quotient
 
 _OPERANDS = {"name", "function", r"\frac", r"\binom", r"\sqrt", *NUMERALS, *CLOSERS}
@@ -77,7 +78,9 @@ class Parser(Cursor):
                 factors = [term]
                 while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
                     pass
-                term = Apply("multiply", tuple(factors), first.at) if len(factors) > 1 else factors[0]
+                term = (
+                    Apply("multiply", tuple(factors), first.at) if len(factors) > 1 else factors[0]
+                )
             if negative:
                 term = Apply("negate", (term,), first.at)
             if sign == "-":

@@ -13,8 +13,8 @@ import sympy
 from grader.answers.evaluate.symbolic import Symbolic
 from grader.answers.judge.keys import as_text
 from grader.answers.limits import Refusal, TooLarge, Undefined
+from grader.answers.syntax.lexer import lexer_for
 from grader.answers.syntax.parser import parse_expression
-from grader.answers.syntax.tokens import lexer_for
 from grader.answers.tree import Apply, Tree
 from grader.events.algebra.linear import ONE, Scalar
 from grader.events.algebra.polynomials import Polynomial, degree, variables_of

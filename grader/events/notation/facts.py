@@ -6,8 +6,9 @@ from contextlib import contextmanager, suppress
 from itertools import combinations, pairwise, product
 
 from grader.answers.limits import Refusal
+from grader.answers.syntax.lexer import lexer_for
 from grader.answers.syntax.parser import parse_expression
-from grader.answers.syntax.tokens import is_notation, lexer_for
+from grader.answers.syntax.tokens import is_notation
 from grader.answers.tree import (
     Name,
     Tree,
