@@ -46,7 +46,7 @@ class FalseLink:
     is_slip: bool  # A true formula with the right numbers put in, and then bad arithmetic.
 
 
-@dataclass(slots=True, unsafe_hash=True)  # A frozen class would add a twentieth to each check.
+@dataclass(slots=True, unsafe_hash=True)  # `Final` and not frozen, which is slow to make.
 class Verdict:
     """One judged answer. The message catalogue words `code`, filling in `details`."""
 

@@ -9,7 +9,7 @@ from grader.answers.functions import Function
 from grader.answers.limits import MAX_BITS, MAX_EXPONENT, Budget, Refusal, TooLarge, Undefined
 from grader.answers.tree import Apply, Number, Pair, Tree
 
-_SMALL = 2**256
+_SMALL_BITS = 512
 _ON_PAIRS = frozenset({"add", "negate", "multiply", "invert", "power", "binomial"})
 PAST_A_THOUSAND = ("exponent-too-large", "factorial-too-large")
 
@@ -87,15 +87,22 @@ class Exact(Algebra[Fraction]):
         if type(tree) is not Apply or (operation := tree.operation) not in _ON_PAIRS:
             return Algebra.evaluate(self, tree).as_integer_ratio()
         try:
-            if operation == "multiply" or operation == "add":
+            if operation == "multiply":
                 self.budget.spend(3 * len(tree.arguments))
-                is_sum = operation == "add"
-                top, bottom = 0 if is_sum else 1, 1
+                top = bottom = 1
                 for each in tree.arguments:
                     above, below = each.pair if type(each) is Number else self.pair(each)
-                    top = top * below + above * bottom if is_sum else top * above
-                    bottom *= below
-                    if bottom > _SMALL or abs(top) > _SMALL:
+                    top, bottom = top * above, bottom * below
+                    if top.bit_length() + bottom.bit_length() > _SMALL_BITS:
+                        top, bottom = self._reduced(top, bottom)
+                return top, bottom
+            if operation == "add":
+                self.budget.spend(3 * len(tree.arguments))
+                top, bottom = 0, 1
+                for each in tree.arguments:
+                    above, below = each.pair if type(each) is Number else self.pair(each)
+                    top, bottom = top * below + above * bottom, bottom * below
+                    if top.bit_length() + bottom.bit_length() > _SMALL_BITS:
                         top, bottom = self._reduced(top, bottom)
                 return top, bottom
             first = tree.arguments[0]

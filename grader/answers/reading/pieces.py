@@ -12,6 +12,7 @@ BETWEEN = frozenset({"word", "about", "or", ",", ";", "\n", *RELATIONS})
 VALUE_ENDS = frozenset({*NUMERALS, *")]}%‰!", "...", "name"})
 _OPERATORS = frozenset("+-*/^")
 MAY_CUT = BETWEEN | {":"}
+_MAY_PART = MAY_CUT | {"name"}
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -28,7 +29,10 @@ def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
     tokens = _with_asides_opened(tokens)
     for index, token in enumerate(tokens):
         run = pieces[-1].run
-        if token.kind in ("word", "about") and run and run[-1].kind in _OPERATORS:
+        if token.kind not in _MAY_PART:
+            depth += NESTING.get(token.kind, 0)
+            run.append(token)
+        elif token.kind in ("word", "about") and run and run[-1].kind in _OPERATORS:
             run.append(token)  # As in p*prior, where it is meant as a name.
         elif depth <= 0 and (token.kind in BETWEEN or _ends_heading(tokens, index, pieces[-1])):
             if run:
@@ -37,7 +41,6 @@ def cut(tokens: list[Token], text: str, forks: Forks) -> list[Piece]:
         elif depth <= 0 and run and _starts_line(tokens, index, text, forks):
             pieces.append(Piece([token_of(";", "", token.at, token.at)], [token]))
         else:
-            depth += NESTING.get(token.kind, 0)
             run.append(token)
     return pieces
 

@@ -19,6 +19,7 @@ _ANY_CASE = {word: f.name for f in FUNCTIONS.values() for word in (f.name, *f.wo
 _ONE_CASE = {sign: f.name for f in FUNCTIONS.values() for sign in f.signs.split()}
 _LETTERS = {letter: f.name for f in FUNCTIONS.values() for letter in f.letters.split()}
 _AUTHORS = {f.name for f in FUNCTIONS.values() if f.is_authors}
+_MAY_COUNT = ("counted", "*")
 _TWO_ARGUMENTS = r"\([^|=]*,|_[^ =]+\^"
 _LETTER = "A-Za-zΑ-Ωα-ω"
 _OPERAND = rf"[{_LETTER}0-9.(\[{{|\\√]"
@@ -127,9 +128,7 @@ class Lexer:
                     at += 1
                 else:
                     token = self._uncommon(tokens, text, at, forks)
-                    if token.kind not in ("counted", "*") or not _is_count_word(
-                        token, tokens, text
-                    ):
+                    if token.kind not in _MAY_COUNT or not _is_count_word(token, tokens, text):
                         tokens.append(token)
                         uncommon.add(token.kind)
                     at += len(piece)

@@ -68,28 +68,26 @@ class Parser(Cursor):
 
     def _sum(self) -> Tree:
         at = self.token.at
-        terms: tuple[Tree, ...] = ()
-        sign = "+"
-        while True:
-            first = self.token
-            negative = first.kind in _SIGNS and self._signs()
-            term = self._factor()
-            if self.token.kind not in _AFTER_PRODUCT:
-                factors = [term]
-                while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
-                    pass
-                term = (
-                    Apply("multiply", tuple(factors), first.at) if len(factors) > 1 else factors[0]
-                )
-            if negative:
-                term = Apply("negate", (term,), first.at)
-            if sign == "-":
-                term = Apply("negate", (term,), at)
-            sign = self.token.kind
-            if sign not in _SIGNS:
-                return Apply("add", (*terms, term), at) if terms else term
-            terms += (term,)
+        term = self._product()
+        if self.token.kind not in _SIGNS:
+            return term
+        terms = [term]
+        while (sign := self.token.kind) in _SIGNS:
             self.token = self.waiting.pop()
+            term = self._product()
+            terms.append(Apply("negate", (term,), at) if sign == "-" else term)
+        return Apply("add", tuple(terms), at)
+
+    def _product(self) -> Tree:
+        first = self.token
+        negative = first.kind in _SIGNS and self._signs()
+        tree = self._factor()
+        if self.token.kind not in _AFTER_PRODUCT:
+            factors = [tree]
+            while self._extend(factors) and self.token.kind not in _AFTER_PRODUCT:
+                pass
+            tree = Apply("multiply", tuple(factors), first.at) if len(factors) > 1 else factors[0]
+        return Apply("negate", (tree,), first.at) if negative else tree
 
     def _extend(self, factors: list[Tree]) -> bool:
         """Add the next factor, if there is one."""
