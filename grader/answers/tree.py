@@ -6,6 +6,7 @@ Nodes are shared and never change. They say so by `Final`, since a frozen class 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import eq
 from typing import Final, NamedTuple, TypeAlias
 
 CONSTANTS = frozenset({"e", "pi"})
@@ -36,7 +37,7 @@ class Name(NamedTuple):
     text: str
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True, eq=False)
 class Apply:
     """An operation of `Algebra`, or one of the `FUNCTIONS`, by its name."""
 
@@ -47,6 +48,17 @@ class Apply:
     def on(self, arguments: Iterable["Tree"]) -> "Apply":
         """The same operation on other arguments."""
         return Apply(self.operation, tuple(arguments), self.at)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Apply and all(map(eq, self._flat(), other._flat()))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._flat()))
+
+    def _flat(self) -> Iterator[object]:
+        """The nodes in a row. Comparing the deepest answer by recursion would fill the stack."""
+        for node in walk(self):
+            yield (node.operation, len(node.arguments), node.at) if type(node) is Apply else node
 
 
 Tree: TypeAlias = Number | Name | Apply

@@ -301,3 +301,28 @@ except ImportError:
         [sys.executable, "-c", script], capture_output=True, text=True, check=False
     )
     assert run.stdout.strip() == "told", run.stderr
+
+
+def test_two_lines_of_the_deepest_working_are_compared():
+    deepest = "1--1/-(" * 49 + "P(A)" + ")" * 49
+    assert check(f"{deepest} = 2\n{deepest} = 2", 2).code == "correct"
+
+
+@pytest.mark.parametrize(
+    ("answer", "value"),
+    [
+        ("(8/18)^(2/4)", "2/3"),
+        ("(-4/6)^(-6/2)", "-27/8"),
+        ("(0/5)^(4/2)", "0"),
+        ("C(20/2,6/2)", "120"),
+        ("C(2/4,4/2)", "-1/8"),
+        ("C(-6/2,2)", "6"),
+        ("6/-4", "-3/2"),
+    ],
+)
+def test_fractions_that_are_not_in_lowest_terms_give_the_same_value(answer, value):
+    assert check(answer, value).value == value
+
+
+def test_more_numbers_than_the_lexer_remembers_are_all_read():
+    assert all(check(f"{n} + 0.5", Fraction(2 * n + 1, 2)) for n in range(5000))
