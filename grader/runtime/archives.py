@@ -25,7 +25,7 @@ SHIPPED = (
     *("events/**/*", "figures/**/*", "code/*", "runtime/__init__.py", "runtime/workers/*"),
 )
 # The checker needs the standard library only for algebra, as its snapshot has all but these.
-BORROWED = ("bisect", "colorsys", "hashlib", "heapq")
+BORROWED = ("bisect", "colorsys", "heapq")
 # How far each package is optimised. numpy edits its docstrings as it loads.
 PACKAGES = {"sympy": 2, "numpy": 1}
 

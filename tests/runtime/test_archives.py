@@ -128,6 +128,7 @@ def test_a_first_verdict_waits_for_neither_the_solver_nor_the_figures():
     ppv = Bank()["ppv"].default
     typed = ("1/6", "99%", "六分之一", "", "x = 1/6", "约0.167", "后验概率=0.99")
     numbers = [grading(ppv, ppv.part("b"), text) for text in typed]
+    numbers.append({"op": "deal", "lang": "en", "stamp": "a", "student": "7", "counts": {"b": 9}})
     drawing = {"op": "draw", "lang": "en", "name": "unit-square", "settings": {}}
     *verdicts, working, figure = in_worker(
         "first", [*numbers, grading(ppv, ppv.part("b"), "P(D) = 0.01 = 1/6"), drawing]

@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 from grader.messages import catalogue
 
 if sys.platform == "emscripten":
-    for name in "checker", "exercises":
-        import_module(f"grader.runtime.workers.{name}")
+    for name in "runtime.workers.checker", "runtime.workers.exercises", "bank.dealing":
+        import_module(f"grader.{name}")
     for area in "answers", "parts", "mistakes":
         catalogue(area)
 
