@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +11,7 @@ import click
 from grader.cli import say
 from grader.cli.options import language_option
 from grader.messages import Language, UserError, word
+from grader.runtime.extra import has_sandbox_extra
 
 
 class _Files(SimpleHTTPRequestHandler):
@@ -34,7 +34,7 @@ class _Files(SimpleHTTPRequestHandler):
 @language_option
 def command(port: int, opens: bool, lang: Language) -> None:
     """Set and grade work in a browser. Students' files stay in it, and never reach this command."""
-    if find_spec("deno") is None:
+    if not has_sandbox_extra():
         raise UserError("cli.desk-needs-extra")
     from grader.site.standalone import write_desk
 

@@ -1,6 +1,5 @@
 """`grader issue`: give each student their numbers, and write what to hand out."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -11,6 +10,7 @@ from grader.batch.assignments.issuing import issue_to
 from grader.cli import say
 from grader.cli.options import PATH, bank_option, encoding_option, language_option
 from grader.messages import Language, word
+from grader.runtime.extra import has_sandbox_extra
 
 
 @click.command("issue")
@@ -45,8 +45,7 @@ def command(
     Run it again for a late student: nobody else's numbers change.
     """
     folder = out or assignment.with_suffix("")
-    # The page's runtime is built with tools that a base install lacks.
-    lacks_page = page and find_spec("deno") is None
+    lacks_page = page and not has_sandbox_extra()
     write_page = _write_page if page and not lacks_page else None
     issue = issue_to(
         folder,

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
@@ -241,7 +242,7 @@ def test_default_answers_are_never_marked_against_issued_numbers(issued, heading
 
 
 def test_a_base_install_writes_all_but_the_page(work, monkeypatch):
-    monkeypatch.setattr("grader.cli.issue.find_spec", lambda _name: None)
+    monkeypatch.setitem(sys.modules, "deno", None)
     assert ".[sandbox]" in work.run("issue", work.file)
     assert [path.name for path in (work.folder / "hw1/public").iterdir()] == ["questions.txt"]
     assert work.handout("00101")
